@@ -1,0 +1,42 @@
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/Runtime/CMakeLists.txt")
+  add_subdirectory(Runtime)
+endif()
+
+set(LLVM_LINK_COMPONENTS
+    AArch64Desc AArch64Disassembler AArch64Info
+    X86Desc X86Disassembler X86Info
+    BinaryFormat Core DebugInfoDWARF Demangle IPO MC MCDisassembler ObjCopy
+    Object ProfileData Support Symbolize TargetParser XRay)
+
+file(GLOB sources CONFIGURE_DEPENDS Pipeline/*.cpp Report/*.cpp Record/*.cpp
+     Profile/*.cpp AddressSpace/*.cpp Trace/*.cpp Binary/*.cpp Support/*.cpp)
+file(GLOB commands CONFIGURE_DEPENDS Commands/*.cpp)
+
+# Everything below Commands/, as a library for the tool, tests and fuzzers.
+add_library(LLVMPGOCore STATIC ${sources})
+llvm_update_compile_flags(LLVMPGOCore)
+target_include_directories(LLVMPGOCore PUBLIC .)
+target_include_directories(LLVMPGOCore SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_compile_options(LLVMPGOCore PRIVATE -ffunction-sections -fdata-sections)
+if(LLVM_PGO_LINK_LLVM_DYLIB)
+  set(llvm_libraries LLVM)
+else()
+  llvm_map_components_to_libnames(llvm_libraries ${LLVM_LINK_COMPONENTS})
+endif()
+target_link_libraries(LLVMPGOCore PUBLIC ${llvm_libraries} zstd::libzstd_shared)
+target_link_options(LLVMPGOCore PUBLIC -fuse-ld=lld LINKER:--as-needed
+                    LINKER:--gc-sections)
+if(LLVM_PGO_BUILD_FUZZERS)
+  target_compile_options(
+    LLVMPGOCore PUBLIC -gline-tables-only -fno-sanitize-recover=all
+                       -fsanitize=fuzzer-no-link,address,undefined)
+  target_link_options(LLVMPGOCore PUBLIC -fsanitize=address,undefined)
+endif()
+
+add_llvm_executable(llvm-pgo llvm-pgo.cpp ${commands} PARTIAL_SOURCES_INTENDED
+                    NO_INSTALL_RPATH)
+set_source_files_properties(
+  llvm-pgo.cpp PROPERTIES COMPILE_DEFINITIONS
+                          LLVM_PGO_VERSION="${PROJECT_VERSION}")
+target_link_libraries(llvm-pgo PRIVATE LLVMPGOCore)
+install(TARGETS llvm-pgo RUNTIME DESTINATION bin)

@@ -1,0 +1,88 @@
+//===- Files.cpp - Reading and replacing files ----------------------------===//
+
+#include "Support/Files.h"
+#include "Support/Diagnostics.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Signals.h"
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+Expected<std::unique_ptr<MemoryBuffer>> pgo::readFile(const Twine &Path,
+                                                      bool NullTerminated) {
+  auto Buffer =
+      MemoryBuffer::getFileOrSTDIN(Path, /*IsText=*/false, NullTerminated);
+  if (!Buffer)
+    return makeFileError(Path, Buffer.getError().message(),
+                         "check the path and its permissions");
+  return std::move(*Buffer);
+}
+
+static Error cannotWrite(StringRef Path, std::error_code EC) {
+  return makeFileError(Path, "cannot write: " + EC.message(),
+                       "check that the directory exists, is writable and has "
+                       "room");
+}
+
+static Error writeAndFlush(StringRef Path, raw_fd_ostream &OS,
+                           function_ref<Error(raw_fd_ostream &)> Write) {
+  Error E = Write(OS);
+  OS.flush();
+  std::error_code EC = OS.error();
+  OS.clear_error();
+  if (E || !EC)
+    return E;
+  return cannotWrite(Path, EC);
+}
+
+// llvm::writeToOutput is not enough: its stream cannot seek, which the profile
+// writers need, and it would rename over a device or a symbolic link.
+Error pgo::writeFile(const Twine &Name,
+                     function_ref<Error(raw_fd_ostream &)> Write) {
+  std::string Path = Name.str();
+  if (Path == "-")
+    return writeAndFlush(Path, outs(), Write);
+
+  sys::fs::file_status Status;
+  if (!sys::fs::status(Path, Status) && !sys::fs::is_regular_file(Status)) {
+    std::error_code EC;
+    raw_fd_ostream OS(Path, EC);
+    return EC ? cannotWrite(Path, EC) : writeAndFlush(Path, OS, Write);
+  }
+
+  SmallString<128> Target;
+  if (sys::fs::real_path(Path, Target))
+    Target = Path;
+  // TempFile would replace each '%' of a directory's name too.
+  int FD;
+  SmallString<128> Temp;
+  sys::fs::createUniquePath(".tmp-%%%%%%%%", Temp, /*MakeAbsolute=*/false);
+  Temp.insert(Temp.begin(), Target.begin(), Target.end());
+  if (std::error_code EC =
+          sys::fs::openFileForWrite(Temp, FD, sys::fs::CD_CreateNew))
+    return cannotWrite(Path, EC);
+  sys::RemoveFileOnSignal(Temp);
+  scope_exit Cleanup([&] {
+    (void)sys::fs::remove(Temp);
+    sys::DontRemoveFileOnSignal(Temp);
+  });
+
+  raw_fd_ostream OS(FD, /*shouldClose=*/true);
+  if (Error E = writeAndFlush(Path, OS, Write))
+    return E;
+  if (std::error_code EC = sys::fs::rename(Temp, Target))
+    return cannotWrite(Path, EC);
+  return Error::success();
+}
+
+Error pgo::writeFileIfChanged(const Twine &Path, StringRef Contents) {
+  auto Old = MemoryBuffer::getFile(Path);
+  if (Old && (*Old)->getBuffer() == Contents)
+    return Error::success();
+  return writeFile(Path, [&](raw_ostream &OS) {
+    OS << Contents;
+    return Error::success();
+  });
+}

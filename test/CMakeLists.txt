@@ -1,0 +1,10 @@
+add_subdirectory(unit)
+add_subdirectory(fuzz)
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+add_custom_target(
+  check-llvm-pgo
+  COMMAND "${LLVM_TOOLS_BINARY_DIR}/lit" -sv "${CMAKE_CURRENT_BINARY_DIR}"
+  COMMENT "Running the llvm-pgo tests"
+  USES_TERMINAL VERBATIM)
+add_dependencies(check-llvm-pgo llvm-pgo LLVMPGOUnitTests)
