@@ -1,7 +1,3 @@
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/Runtime/CMakeLists.txt")
-  add_subdirectory(Runtime)
-endif()
-
 set(LLVM_LINK_COMPONENTS
     AArch64Desc AArch64Disassembler AArch64Info
     X86Desc X86Disassembler X86Info
@@ -40,3 +36,5 @@ set_source_files_properties(
                           LLVM_PGO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(llvm-pgo PRIVATE LLVMPGOCore)
 install(TARGETS llvm-pgo RUNTIME DESTINATION bin)
+
+add_subdirectory(Runtime)

@@ -1,0 +1,3 @@
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/Sampler/CMakeLists.txt")
+  add_subdirectory(Sampler)
+endif()

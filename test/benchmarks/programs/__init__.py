@@ -1,0 +1,95 @@
+"""Real programs to optimize, each with one input to train on and one to time."""
+
+import dataclasses
+import json
+import pathlib
+import random
+
+HERE = pathlib.Path(__file__).resolve().parent
+EXAMPLE = HERE.parents[2] / "examples" / "duktape"
+DUKTAPE = pathlib.Path("/usr/share/duktape")
+
+
+@dataclasses.dataclass
+class Program:
+    """Built by `compiler sources flags libraries`; its argument is an input."""
+
+    name: str
+    compiler: str
+    sources: list
+    train: pathlib.Path
+    evaluate: pathlib.Path
+    flags: list = dataclasses.field(default_factory=list)
+    libraries: list = dataclasses.field(default_factory=list)
+
+
+def _word(rng):
+    return "".join(rng.choices("etaoinshrdlu_é", k=rng.randint(2, 12)))
+
+
+def _value(rng, depth, width):
+    kind = rng.randrange(8 if depth else 5)
+    if kind < 5:
+        number = rng.randrange(10 ** rng.randint(1, 8))
+        return [_word(rng), _word(rng), number, number / 64, rng.random() < 0.5][kind]
+    children = [_value(rng, depth - 1, width) for _ in range(rng.randint(1, width))]
+    return children if kind == 5 else {_word(rng): child for child in children}
+
+
+def _documents(seed, count, depth, width):
+    rng = random.Random(seed)
+    documents = ([_value(rng, depth, width) for _ in range(4)] for _ in range(count))
+    return "".join(json.dumps(d, ensure_ascii=False) + "\n" for d in documents)
+
+
+def _formats(seed, count):
+    rng = random.Random(seed)
+    fields = "{0} {0:+} {0:>9} {0:08} {1} {1:<14} {1:.4} {2} {2:.2f} {2:10.3e} {3} {3:#x}"
+    pieces = rng.choices(fields.split(), k=30)
+    return "".join(
+        " ".join(f"{_word(rng)}={rng.choice(pieces)}" for _ in range(rng.randint(1, 6)))
+        + "\n"
+        for _ in range(count)
+    )
+
+
+def _search(patterns, path, lines):
+    text = path.read_text().splitlines(keepends=True)[:lines]
+    return "\n".join(patterns) + "\n\n" + "".join(text)
+
+
+def load(directory):
+    """Writes the inputs into a directory, and returns the programs."""
+
+    def cxx(name, train, evaluate):
+        inputs = [directory / f"{name}.{use}" for use in ("train", "evaluate")]
+        for path, text in zip(inputs, (train, evaluate)):
+            path.write_text(text, encoding="utf-8")
+        return Program(name, "clang++", [HERE / f"{name}.cpp"], *inputs)
+
+    return [
+        Program(
+            "duktape",
+            "clang",
+            [EXAMPLE / "main.c", DUKTAPE / "duktape.c"],
+            EXAMPLE / "train.js",
+            EXAMPLE / "benchmark.js",
+            flags=[f"-I{DUKTAPE}"],
+            libraries=["-lm"],
+        ),
+        cxx("json", _documents(1, 9000, 3, 6), _documents(2, 16000, 4, 4)),
+        cxx("fmt", _formats(1, 200), _formats(2, 300)),
+        cxx(
+            "regex",
+            _search(
+                [r"\b[a-z]+_t\b", r"(if|for|while)\s*\(", r"\d+\.\d*", r"std::\w+<.*>"],
+                pathlib.Path("/usr/include/nlohmann/json.hpp"),
+                5000,
+            ),
+            _search(
+                [r"DUK_[A-Z]+\(", r"(int|char|void) \*?\w+", r"0x[0-9a-f]+", r"/\*.*\*/"],
+                DUKTAPE / "duktape.c",
+                18000,
+            ),
+        ),
+    ]
