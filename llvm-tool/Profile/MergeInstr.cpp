@@ -1,0 +1,309 @@
+//===- MergeInstr.cpp - Summing instrumented profiles ---------------------===//
+//
+// Each thread sums the files that it takes into its own CounterSums. Their
+// total then goes to InstrProfWriter, in a fixed order.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Profile/CounterSums.h"
+#include "Profile/MergePolicy.h"
+#include "Profile/RawProfile.h"
+#include "Support/Diagnostics.h"
+#include "Support/Files.h"
+#include "llvm/ProfileData/InstrProfCorrelator.h"
+#include "llvm/ProfileData/InstrProfReader.h"
+#include "llvm/ProfileData/InstrProfWriter.h"
+#include "llvm/Support/ThreadPool.h"
+#include <atomic>
+#include <set>
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+namespace {
+/// What a file holds besides its counts.
+struct FileFacts {
+  InstrProfKind Kind = InstrProfKind::Unknown;
+  bool HasFunctions = false;
+  std::vector<object::BuildID> BuildIDs;
+  std::vector<std::string> VTableNames;
+  SmallVector<TemporalProfTraceTy> Traces;
+  uint64_t TracesSeen = 0;
+};
+
+class InstrMerger {
+public:
+  InstrMerger(ArrayRef<WeightedFile> Inputs, const InstrMergeOptions &Opts)
+      : Inputs(sortInputs(Inputs)), Opts(Opts),
+        Writer(Opts.Sparse, Opts.MaxTraces, Opts.MaxTraceLength,
+               Opts.PreviousVersion) {}
+
+  Error correlate();
+  Error sumInputs();
+  void addFunctions(const FunctionFilter &Filter);
+  Error write(StringRef Output);
+
+private:
+  Expected<FileFacts> addFile(const WeightedFile &File, CounterSums &To) const;
+  Expected<FileFacts> addWithReader(std::unique_ptr<MemoryBuffer> Buffer,
+                                    uint64_t Weight, CounterSums &To) const;
+  Error addFacts(MutableArrayRef<FileFacts> Facts);
+
+  const std::vector<WeightedFile> Inputs;
+  const InstrMergeOptions &Opts;
+  std::unique_ptr<InstrProfCorrelator> Correlator;
+  CounterSums Sums;
+  InstrProfWriter Writer;
+};
+} // namespace
+
+Error InstrMerger::correlate() {
+  bool ByDebugInfo = !Opts.DebugInfoFile.empty();
+  StringRef Path = ByDebugInfo ? Opts.DebugInfoFile : Opts.BinaryFile;
+  if (Path.empty())
+    return Error::success();
+  Error E = InstrProfCorrelator::get(Path, ByDebugInfo
+                                               ? InstrProfCorrelator::DEBUG_INFO
+                                               : InstrProfCorrelator::BINARY)
+                .moveInto(Correlator);
+  if (!E)
+    E = Correlator->correlateProfileData(Opts.MaxCorrelationWarnings);
+  if (!E)
+    return E;
+  return makeFileError(Path, toString(std::move(E)),
+                       "pass the unstripped file that wrote the profiles");
+}
+
+Expected<FileFacts>
+InstrMerger::addWithReader(std::unique_ptr<MemoryBuffer> Buffer,
+                           uint64_t Weight, CounterSums &To) const {
+  Error Suspect = Error::success();
+  (void)!Suspect;
+  auto Reader = InstrProfReader::create(
+      std::move(Buffer), Correlator.get(), /*BIDFetcher=*/nullptr,
+      InstrProfCorrelator::NONE, [&](Error E) {
+        consumeError(std::move(Suspect));
+        Suspect = std::move(E);
+      });
+  if (!Reader)
+    return Reader.takeError();
+
+  // Nothing is added until all of the file has proved readable. A name lasts
+  // only while the reader is in its module.
+  BumpPtrAllocator Names;
+  std::vector<NamedInstrProfRecord> Records;
+  for (NamedInstrProfRecord &Record : **Reader) {
+    Record.Name = Record.Name.copy(Names);
+    Records.push_back(std::move(Record));
+  }
+  if (Suspect)
+    return Suspect;
+  if (Error E = (*Reader)->getError())
+    return E;
+  if (any_of(Records, [](const auto &R) { return R.Name.empty(); }))
+    return make_error<InstrProfError>(instrprof_error::malformed,
+                                      "function name is empty");
+  FileFacts Facts;
+  if (Error E = (*Reader)->readBinaryIds(Facts.BuildIDs))
+    return E;
+  Facts.Kind = (*Reader)->getProfileKind();
+  Facts.HasFunctions = !Records.empty();
+  if (Opts.KeepVTableNames)
+    for (StringRef Name : (*Reader)->getSymtab().getVTableNames().keys())
+      Facts.VTableNames.push_back(Name.str());
+  if ((*Reader)->hasTemporalProfile()) {
+    Facts.Traces = (*Reader)->getTemporalProfTraces(Weight);
+    Facts.TracesSeen = (*Reader)->getTemporalProfTraceStreamSize();
+  }
+  for (const NamedInstrProfRecord &Record : Records)
+    To.add(Record, Weight);
+  return Facts;
+}
+
+Expected<FileFacts> InstrMerger::addFile(const WeightedFile &File,
+                                         CounterSums &To) const {
+  auto Buffer = readFile(File.Path, /*NullTerminated=*/true);
+  if (!Buffer)
+    return Buffer.takeError();
+  StringRef Bytes = (*Buffer)->getBuffer();
+  if (Bytes.empty())
+    return FileFacts();
+
+  std::optional<RawProfile> Raw =
+      Correlator ? std::nullopt : RawProfile::parse(Bytes);
+  if (Raw && Raw->addTo(To, File.Weight)) {
+    FileFacts Facts;
+    Facts.Kind = Raw->kind();
+    Facts.HasFunctions = Raw->hasFunctions();
+    for (object::BuildIDRef ID : Raw->buildIDs())
+      Facts.BuildIDs.emplace_back(ID);
+    return Facts;
+  }
+
+  Expected<FileFacts> Facts =
+      addWithReader(std::move(*Buffer), File.Weight, To);
+  if (!Facts)
+    return makeInstrProfileError(File.Path, Facts.takeError());
+  return Facts;
+}
+
+static bool has(InstrProfKind Kind, InstrProfKind Flag) {
+  return (Kind & Flag) != InstrProfKind::Unknown;
+}
+
+/// Why the counts of \p A and \p B do not add up, if they do not.
+static StringRef findConflict(InstrProfKind A, InstrProfKind B) {
+  if (has(A ^ B, InstrProfKind::IRInstrumentation))
+    return "one is from IR instrumentation, the other from the front end's";
+  // These options change what each counter stands for, but not the hashes.
+  if (has(A ^ B, InstrProfKind::FunctionEntryInstrumentation |
+                     InstrProfKind::LoopEntriesInstrumentation |
+                     InstrProfKind::FunctionEntryOnly))
+    return "they count different edges";
+  return "";
+}
+
+Error InstrMerger::addFacts(MutableArrayRef<FileFacts> Facts) {
+  InstrProfKind Kind = InstrProfKind::Unknown;
+  const FileFacts *First =
+      find_if(Facts, [](const FileFacts &File) { return File.HasFunctions; });
+  std::set<StringRef> VTableNames;
+  for (auto [Input, File] : zip_equal(Inputs, Facts)) {
+    if (has(File.Kind, InstrProfKind::MemProf))
+      return makeFileError(Input.Path, "holds a memory profile",
+                           "merge memory profiles with llvm-profdata");
+    if (File.HasFunctions) {
+      StringRef Conflict = findConflict(First->Kind, File.Kind);
+      if (!Conflict.empty())
+        return makeFileError(Input.Path,
+                             "cannot be merged with '" +
+                                 Inputs[First - Facts.begin()].Path +
+                                 "': " + Conflict,
+                             "merge only profiles of programs that were "
+                             "instrumented with the same options");
+    }
+    if (File.HasFunctions || First == Facts.end())
+      Kind |= File.Kind;
+    Writer.addBinaryIds(File.BuildIDs);
+    VTableNames.insert(File.VTableNames.begin(), File.VTableNames.end());
+    if (!File.Traces.empty())
+      Writer.addTemporalProfileTraces(File.Traces, File.TracesSeen);
+  }
+  for (StringRef Name : VTableNames)
+    Writer.addVTableName(Name);
+  return Writer.mergeProfileKind(Kind);
+}
+
+Error InstrMerger::sumInputs() {
+  // Each thread starts by learning the names, which costs as much as summing
+  // some tens of files.
+  constexpr size_t FilesPerThread = 32;
+  size_t NumThreads =
+      Opts.Threads
+          ? std::min<size_t>(Opts.Threads, Inputs.size())
+          : std::min<size_t>(hardware_concurrency().compute_thread_count(),
+                             Inputs.size() / FilesPerThread);
+  std::vector<std::optional<Expected<FileFacts>>> Results(Inputs.size());
+  std::atomic<size_t> Next = 0;
+  auto Work = [&](CounterSums &To) {
+    for (size_t I = Next++; I < Inputs.size(); I = Next++)
+      Results[I].emplace(addFile(Inputs[I], To));
+  };
+  std::vector<CounterSums> Others(std::max<size_t>(NumThreads, 1) - 1);
+  DefaultThreadPool Pool(hardware_concurrency(NumThreads));
+  for (CounterSums &Other : Others)
+    Pool.async(Work, std::ref(Other));
+  Work(Sums);
+  Pool.wait();
+  for (CounterSums &Other : Others)
+    Sums.add(std::move(Other));
+
+  std::vector<FileFacts> Facts(Inputs.size());
+  std::vector<Error> Failures;
+  for (auto [Result, File] : zip_equal(Results, Facts))
+    if (Error E = std::move(*Result).moveInto(File))
+      Failures.push_back(std::move(E));
+  if (Error E = judgeFailures(std::move(Failures), Inputs.size(), Opts.FailOn))
+    return E;
+  return addFacts(Facts);
+}
+
+static CounterSums rename(CounterSums Sums,
+                          const StringMap<std::string> &Renames) {
+  DenseMap<uint64_t, uint64_t> Targets;
+  for (const auto &Rename : Renames)
+    Targets[MD5Hash(Rename.first())] = MD5Hash(Rename.second);
+  CounterSums Result;
+  for (FunctionSum *Function : Sums.sorted()) {
+    Function->renameTargets(Targets);
+    auto New = Renames.find(Function->Name);
+    FunctionKey Key = Function->Key;
+    StringRef Name = New == Renames.end() ? Function->Name : New->second;
+    Key.NameRef = MD5Hash(Name);
+    Result.findOrInsert(Key, Name).add(*Function);
+  }
+  return Result;
+}
+
+void InstrMerger::addFunctions(const FunctionFilter &Filter) {
+  if (!Opts.Renames.empty())
+    Sums = rename(std::move(Sums), Opts.Renames);
+  std::vector<FunctionSum *> Sorted = Sums.sorted();
+  for (ArrayRef<FunctionSum *> Rest = Sorted; !Rest.empty();) {
+    // The format has room for one record of a name and hash.
+    const FunctionKey &Key = Rest.front()->Key;
+    ArrayRef<FunctionSum *> Rivals = Rest.take_while([&](FunctionSum *F) {
+      return F->Key.NameRef == Key.NameRef && F->Key.Hash == Key.Hash;
+    });
+    Rest = Rest.drop_front(Rivals.size());
+    FunctionSum &Hottest =
+        **max_element(Rivals, [](FunctionSum *A, FunctionSum *B) {
+          return A->total() < B->total();
+        });
+    if (!Filter.accepts(Hottest.Name))
+      continue;
+    if (Rivals.size() > 1)
+      reportWarning(Hottest.Name +
+                        ": function basic block count change detected (counter "
+                        "mismatch): only its hottest version is kept",
+                    "merge only profiles of the same source");
+    bool Overflowed = false;
+    Writer.addRecord(Hottest.takeRecord(Overflowed),
+                     [](Error E) { cantFail(std::move(E)); });
+    if (Overflowed)
+      reportWarning(Hottest.Name + ": counter overflow", "use smaller weights");
+  }
+}
+
+Error InstrMerger::write(StringRef Output) {
+  auto Explain = [&](Error E) {
+    return E ? makeFileError(Output, toString(std::move(E)),
+                             "an input is damaged, or lists a size twice at "
+                             "one site")
+             : Error::success();
+  };
+  if (Opts.Text)
+    return writeFile(Output, [&](raw_fd_ostream &OS) {
+      return Explain(Writer.writeText(OS));
+    });
+  // The writer seeks, which a pipe cannot.
+  std::string Bytes;
+  raw_string_ostream OS(Bytes);
+  if (Error E = Explain(Writer.write(OS)))
+    return E;
+  return writeProfileBytes(Output, Bytes, ProfileEncoding::Binary);
+}
+
+Error pgo::mergeInstrProfiles(ArrayRef<WeightedFile> Inputs, StringRef Output,
+                              const InstrMergeOptions &Opts) {
+  Expected<FunctionFilter> Filter = FunctionFilter::create(Opts);
+  if (!Filter)
+    return Filter.takeError();
+  InstrMerger Merger(Inputs, Opts);
+  if (Error E = Merger.correlate())
+    return E;
+  if (Error E = Merger.sumInputs())
+    return E;
+  Merger.addFunctions(*Filter);
+  return Merger.write(Output);
+}
