@@ -14,9 +14,6 @@ using namespace llvm::pgo;
 static Error runMerge();
 static Command Merge("merge", "Sum instrumented or sample profiles", runMerge);
 
-static cl::OptionCategory InstrOnly("Options for instrumented profiles");
-static cl::OptionCategory SampleOnly("Options for sample profiles");
-
 static cl::list<std::string> Paths(cl::Positional, cl::sub(Merge),
                                    cl::desc("<file or directory>..."));
 static cl::list<std::string>
@@ -74,71 +71,76 @@ static cl::opt<unsigned>
 static cl::alias ThreadsAlias("j", cl::aliasopt(Threads), cl::Prefix,
                               cl::desc("Alias for --num-threads"));
 
-static cl::opt<bool> Sparse("sparse", cl::sub(Merge), cl::cat(InstrOnly),
+static cl::opt<bool> Sparse("sparse", cl::sub(Merge), cl::cat(instrOptions()),
                             cl::desc("Leave out functions that never ran"));
 static cl::opt<bool>
-    PreviousVersion("write-prev-version", cl::sub(Merge), cl::cat(InstrOnly),
+    PreviousVersion("write-prev-version", cl::sub(Merge),
+                    cl::cat(instrOptions()),
                     cl::desc("Write a version that clang 19 reads too"));
 static cl::opt<bool> KeepVTableNames("keep-vtable-symbols", cl::sub(Merge),
-                                     cl::cat(InstrOnly),
+                                     cl::cat(instrOptions()),
                                      cl::desc("Keep the names of vtables"));
 static cl::opt<std::string>
-    DebugInfoFile("debug-info", cl::sub(Merge), cl::cat(InstrOnly),
+    DebugInfoFile("debug-info", cl::sub(Merge), cl::cat(instrOptions()),
                   cl::value_desc("file"),
                   cl::desc("Find the counters' functions in this DWARF"));
 static cl::opt<std::string>
-    BinaryFile("binary-file", cl::sub(Merge), cl::cat(InstrOnly),
+    BinaryFile("binary-file", cl::sub(Merge), cl::cat(instrOptions()),
                cl::value_desc("file"),
                cl::desc("Find the counters' functions in this binary"));
 static cl::opt<unsigned> MaxCorrelationWarnings(
-    "max-debug-info-correlation-warnings", cl::sub(Merge), cl::cat(InstrOnly),
+    "max-debug-info-correlation-warnings", cl::sub(Merge),
+    cl::cat(instrOptions()),
     cl::init(InstrMergeOptions().MaxCorrelationWarnings),
     cl::desc("The most warnings about either file; 0 is no limit"));
 static cl::opt<uint64_t>
     MaxTraces("temporal-profile-trace-reservoir-size", cl::sub(Merge),
-              cl::cat(InstrOnly), cl::init(InstrMergeOptions().MaxTraces),
+              cl::cat(instrOptions()), cl::init(InstrMergeOptions().MaxTraces),
               cl::desc("The most temporal traces to keep"));
 static cl::opt<uint64_t>
     MaxTraceLength("temporal-profile-max-trace-length", cl::sub(Merge),
-                   cl::cat(InstrOnly),
+                   cl::cat(instrOptions()),
                    cl::init(InstrMergeOptions().MaxTraceLength),
                    cl::desc("The most functions to keep of a temporal trace"));
 
 static cl::opt<SampleLayout>
-    Layout("convert-sample-profile-layout", cl::sub(Merge), cl::cat(SampleOnly),
-           cl::desc("Change the layout"),
+    Layout("convert-sample-profile-layout", cl::sub(Merge),
+           cl::cat(sampleOptions()), cl::desc("Change the layout"),
            cl::values(clEnumValN(SampleLayout::Nested, "nest",
                                  "Nest calling contexts in their callers"),
                       clEnumValN(SampleLayout::Flat, "flat",
                                  "One profile for each function")));
 static cl::opt<std::string>
-    SymbolFile("prof-sym-list", cl::sub(Merge), cl::cat(SampleOnly),
+    SymbolFile("prof-sym-list", cl::sub(Merge), cl::cat(sampleOptions()),
                cl::value_desc("file"),
                cl::desc("The program's symbols, one a line"));
 static cl::opt<bool> DropSymbols("drop-profile-symbol-list", cl::sub(Merge),
-                                 cl::cat(SampleOnly),
+                                 cl::cat(sampleOptions()),
                                  cl::desc("Leave out the inputs' symbols"));
 static cl::opt<bool> Compress("compress-all-sections", cl::sub(Merge),
-                              cl::cat(SampleOnly),
+                              cl::cat(sampleOptions()),
                               cl::desc("Compress the output"));
-static cl::opt<bool> UseMD5("use-md5", cl::sub(Merge), cl::cat(SampleOnly),
+static cl::opt<bool> UseMD5("use-md5", cl::sub(Merge), cl::cat(sampleOptions()),
                             cl::desc("Write hashes in place of names"));
 static cl::opt<bool>
-    Partial("gen-partial-profile", cl::sub(Merge), cl::cat(SampleOnly),
+    Partial("gen-partial-profile", cl::sub(Merge), cl::cat(sampleOptions()),
             cl::desc("Say that code without samples may not be cold"));
+static cl::opt<bool>
+    Split("split-layout", cl::sub(Merge), cl::cat(sampleOptions()),
+          cl::desc("Keep functions without inlined callees apart"));
 static cl::opt<uint64_t>
-    SizeLimit("output-size-limit", cl::sub(Merge), cl::cat(SampleOnly),
+    SizeLimit("output-size-limit", cl::sub(Merge), cl::cat(sampleOptions()),
               cl::value_desc("bytes"),
               cl::desc("Leave out the coldest functions, to fit"));
 static cl::opt<bool> MergeCold("sample-merge-cold-context", cl::sub(Merge),
-                               cl::cat(SampleOnly),
+                               cl::cat(sampleOptions()),
                                cl::desc("Shorten and sum cold contexts"));
 static cl::opt<bool> TrimCold("sample-trim-cold-context", cl::sub(Merge),
-                              cl::cat(SampleOnly),
+                              cl::cat(sampleOptions()),
                               cl::desc("Leave out cold contexts"));
 static cl::opt<unsigned>
     ColdDepth("sample-frame-depth-for-cold-context", cl::sub(Merge),
-              cl::cat(SampleOnly), cl::init(1),
+              cl::cat(sampleOptions()), cl::init(1),
               cl::desc("The frames to keep of a cold context"));
 
 /// Calls \p Visit with each line of \p Path that is not blank or a comment, and
@@ -185,9 +187,9 @@ static Error addWeightedInput(std::vector<WeightedFile> &Inputs, StringRef Text,
   auto [Digits, Path] = Text.split(',');
   uint64_t Weight;
   if (Digits.getAsInteger(10, Weight) || !Weight || Path.empty())
-    return makeFileError(
-        Place, "input weight must be a positive integer, in '" + Text + "'",
-        "write <weight>,<file>");
+    return makeError("input weight must be a positive integer: '" + Text +
+                         "' in " + Place,
+                     "write <weight>,<file>");
   return addInput(Inputs, Path, Weight);
 }
 
@@ -228,8 +230,6 @@ static Error readSharedOptions(MergeOptions &Opts) {
 }
 
 static Error mergeInstr(ArrayRef<WeightedFile> Inputs) {
-  if (Error E = refuseOptions(Merge, SampleOnly, "needs --sample"))
-    return E;
   if (!DebugInfoFile.empty() && !BinaryFile.empty())
     return makeError("--debug-info and --binary-file exclude each other",
                      "pass the one that -profile-correlate named");
@@ -250,8 +250,6 @@ static Error mergeInstr(ArrayRef<WeightedFile> Inputs) {
 }
 
 static Error mergeSamples(ArrayRef<WeightedFile> Inputs) {
-  if (Error E = refuseOptions(Merge, InstrOnly, "does not go with --sample"))
-    return E;
   for (const cl::opt<bool> *Flag : {&Compress, &UseMD5, &Partial})
     if (*Flag && Encoding != ProfileEncoding::ExtBinary)
       return makeError("--" + Flag->ArgStr + " needs --extbinary",
@@ -269,6 +267,7 @@ static Error mergeSamples(ArrayRef<WeightedFile> Inputs) {
   Opts.Write.Compress = Compress;
   Opts.Write.UseMD5 = UseMD5;
   Opts.Write.Partial = Partial;
+  Opts.Write.Split = Split;
   Opts.Layout = Layout;
   Opts.DropInputSymbols = DropSymbols;
   Opts.MergeColdContexts = MergeCold;
@@ -278,6 +277,8 @@ static Error mergeSamples(ArrayRef<WeightedFile> Inputs) {
 }
 
 static Error runMerge() {
+  if (Error E = refuseOtherKindsOptions(Merge, Kind))
+    return E;
   Expected<std::vector<WeightedFile>> Inputs = collectInputs();
   if (!Inputs)
     return Inputs.takeError();

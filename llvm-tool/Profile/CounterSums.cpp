@@ -20,8 +20,9 @@ static size_t countSitesBefore(const FunctionKey &Key, uint32_t Kind) {
 /// DenseMap reserves the two largest keys, which a damaged file may hold.
 static uint64_t bucketOf(const FunctionKey &Key) { return Key.NameRef >> 1; }
 
-FunctionSum::FunctionSum(const FunctionKey &Key, StringRef Name)
-    : Key(Key), Name(Name), Counts(Key.NumCounters),
+FunctionSum::FunctionSum(const FunctionKey &Key, StringRef Name,
+                         StringRef Origin)
+    : Key(Key), Name(Name), Origin(Origin), Counts(Key.NumCounters),
       Bitmap(Key.NumBitmapBytes) {}
 
 void FunctionSum::addCounts(ArrayRef<uint64_t> Other, uint64_t Weight) {
@@ -63,6 +64,7 @@ void FunctionSum::addValues(uint32_t Kind, uint32_t Site,
 }
 
 void FunctionSum::add(FunctionSum &Other) {
+  Origin = std::min(Origin, Other.Origin);
   addCounts(Other.Counts, 1);
   addBitmap(Other.Bitmap);
   // The sites of later kinds follow those of the first.
@@ -114,15 +116,17 @@ FunctionSum *CounterSums::find(const FunctionKey &Key) const {
   return Sum;
 }
 
-FunctionSum &CounterSums::findOrInsert(const FunctionKey &Key, StringRef Name) {
+FunctionSum &CounterSums::findOrInsert(const FunctionKey &Key, StringRef Name,
+                                       StringRef Origin) {
   if (FunctionSum *Sum = find(Key))
     return *Sum;
-  FunctionSum &Sum = Functions.emplace_back(Key, Name.copy(Names));
+  FunctionSum &Sum = Functions.emplace_back(Key, Name.copy(Names), Origin);
   Sum.Next = std::exchange(ByName[bucketOf(Key)], &Sum);
   return Sum;
 }
 
-void CounterSums::add(const NamedInstrProfRecord &Record, uint64_t Weight) {
+void CounterSums::add(const NamedInstrProfRecord &Record,
+                      const WeightedFile &From) {
   FunctionKey Key;
   Key.NameRef = MD5Hash(Record.Name);
   Key.Hash = Record.Hash;
@@ -133,21 +137,21 @@ void CounterSums::add(const NamedInstrProfRecord &Record, uint64_t Weight) {
   Key.IsPseudo = !Record.Counts.empty() &&
                  Record.getCountPseudoKind() != InstrProfRecord::NotPseudo;
 
-  FunctionSum &Sum = findOrInsert(Key, Record.Name);
-  Sum.addCounts(Record.Counts, Weight);
+  FunctionSum &Sum = findOrInsert(Key, Record.Name, From.Path);
+  Sum.addCounts(Record.Counts, From.Weight);
   Sum.addBitmap(Record.BitmapBytes);
   for (uint32_t Kind = IPVK_First; Kind <= IPVK_Last; ++Kind) {
     for (uint32_t Site = 0; Site < Key.NumSites[Kind]; ++Site) {
       SmallVector<InstrProfValueData> Values(
           Record.getValueArrayForSite(Kind, Site));
-      Sum.addValues(Kind, Site, Values, Weight);
+      Sum.addValues(Kind, Site, Values, From.Weight);
     }
   }
 }
 
 void CounterSums::add(CounterSums &&Other) {
   for (FunctionSum &From : Other.Functions)
-    findOrInsert(From.Key, From.Name).add(From);
+    findOrInsert(From.Key, From.Name, From.Origin).add(From);
 }
 
 std::vector<FunctionSum *> CounterSums::sorted() {

@@ -11,9 +11,10 @@
 #ifndef LLVM_PGO_PROFILE_COUNTERSUMS_H
 #define LLVM_PGO_PROFILE_COUNTERSUMS_H
 
+#include "Profile/Merge.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ProfileData/InstrProf.h"
-#include "llvm/Support/StringSaver.h"
+#include "llvm/Support/Allocator.h"
 #include <deque>
 
 namespace llvm::pgo {
@@ -38,7 +39,7 @@ struct FunctionKey {
 
 class FunctionSum {
 public:
-  FunctionSum(const FunctionKey &Key, StringRef Name);
+  FunctionSum(const FunctionKey &Key, StringRef Name, StringRef Origin);
 
   void addCounts(ArrayRef<uint64_t> Other, uint64_t Weight);
   void addBitmap(ArrayRef<uint8_t> Other);
@@ -58,6 +59,8 @@ public:
 
   const FunctionKey Key;
   const StringRef Name;
+  /// Of the files that it is in, the one that sorts first; for diagnostics.
+  StringRef Origin;
 
 private:
   friend class CounterSums;
@@ -75,9 +78,10 @@ private:
 class CounterSums {
 public:
   FunctionSum *find(const FunctionKey &Key) const;
-  FunctionSum &findOrInsert(const FunctionKey &Key, StringRef Name);
+  FunctionSum &findOrInsert(const FunctionKey &Key, StringRef Name,
+                            StringRef Origin);
 
-  void add(const NamedInstrProfRecord &Record, uint64_t Weight);
+  void add(const NamedInstrProfRecord &Record, const WeightedFile &From);
   void add(CounterSums &&Other);
 
   /// The functions, in the order of their keys.

@@ -46,7 +46,8 @@ public:
 private:
   Expected<FileFacts> addFile(const WeightedFile &File, CounterSums &To) const;
   Expected<FileFacts> addWithReader(std::unique_ptr<MemoryBuffer> Buffer,
-                                    uint64_t Weight, CounterSums &To) const;
+                                    const WeightedFile &File,
+                                    CounterSums &To) const;
   Error addFacts(MutableArrayRef<FileFacts> Facts);
 
   const std::vector<WeightedFile> Inputs;
@@ -76,7 +77,7 @@ Error InstrMerger::correlate() {
 
 Expected<FileFacts>
 InstrMerger::addWithReader(std::unique_ptr<MemoryBuffer> Buffer,
-                           uint64_t Weight, CounterSums &To) const {
+                           const WeightedFile &File, CounterSums &To) const {
   Error Suspect = Error::success();
   (void)!Suspect;
   auto Reader = InstrProfReader::create(
@@ -112,11 +113,11 @@ InstrMerger::addWithReader(std::unique_ptr<MemoryBuffer> Buffer,
     for (StringRef Name : (*Reader)->getSymtab().getVTableNames().keys())
       Facts.VTableNames.push_back(Name.str());
   if ((*Reader)->hasTemporalProfile()) {
-    Facts.Traces = (*Reader)->getTemporalProfTraces(Weight);
+    Facts.Traces = (*Reader)->getTemporalProfTraces(File.Weight);
     Facts.TracesSeen = (*Reader)->getTemporalProfTraceStreamSize();
   }
   for (const NamedInstrProfRecord &Record : Records)
-    To.add(Record, Weight);
+    To.add(Record, File);
   return Facts;
 }
 
@@ -131,7 +132,7 @@ Expected<FileFacts> InstrMerger::addFile(const WeightedFile &File,
 
   std::optional<RawProfile> Raw =
       Correlator ? std::nullopt : RawProfile::parse(Bytes);
-  if (Raw && Raw->addTo(To, File.Weight)) {
+  if (Raw && Raw->addTo(To, File)) {
     FileFacts Facts;
     Facts.Kind = Raw->kind();
     Facts.HasFunctions = Raw->hasFunctions();
@@ -140,8 +141,7 @@ Expected<FileFacts> InstrMerger::addFile(const WeightedFile &File,
     return Facts;
   }
 
-  Expected<FileFacts> Facts =
-      addWithReader(std::move(*Buffer), File.Weight, To);
+  Expected<FileFacts> Facts = addWithReader(std::move(*Buffer), File, To);
   if (!Facts)
     return makeInstrProfileError(File.Path, Facts.takeError());
   return Facts;
@@ -240,9 +240,24 @@ static CounterSums rename(CounterSums Sums,
     FunctionKey Key = Function->Key;
     StringRef Name = New == Renames.end() ? Function->Name : New->second;
     Key.NameRef = MD5Hash(Name);
-    Result.findOrInsert(Key, Name).add(*Function);
+    Result.findOrInsert(Key, Name, Function->Origin).add(*Function);
   }
   return Result;
+}
+
+static instrprof_error findMismatch(const FunctionKey &A,
+                                    const FunctionKey &B) {
+  if (A.NumCounters != B.NumCounters || A.IsPseudo != B.IsPseudo)
+    return instrprof_error::count_mismatch;
+  return A.NumSites != B.NumSites ? instrprof_error::value_site_count_mismatch
+                                  : instrprof_error::bitmap_mismatch;
+}
+
+static void warnAbout(const FunctionSum &Function, instrprof_error Cause,
+                      const Twine &Remedy) {
+  reportWarning(Function.Origin + ": " + Function.Name + ": " +
+                    InstrProfError(Cause).message(),
+                Remedy);
 }
 
 void InstrMerger::addFunctions(const FunctionFilter &Filter) {
@@ -262,25 +277,27 @@ void InstrMerger::addFunctions(const FunctionFilter &Filter) {
         });
     if (!Filter.accepts(Hottest.Name))
       continue;
-    if (Rivals.size() > 1)
-      reportWarning(Hottest.Name +
-                        ": function basic block count change detected (counter "
-                        "mismatch): only its hottest version is kept",
-                    "merge only profiles of the same source");
+    for (const FunctionSum *Rival : Rivals)
+      if (Rival != &Hottest)
+        warnAbout(*Rival, findMismatch(Rival->Key, Hottest.Key),
+                  "the hotter version in '" + Hottest.Origin +
+                      "' is kept: merge only profiles of the same source");
     bool Overflowed = false;
     Writer.addRecord(Hottest.takeRecord(Overflowed),
                      [](Error E) { cantFail(std::move(E)); });
     if (Overflowed)
-      reportWarning(Hottest.Name + ": counter overflow", "use smaller weights");
+      warnAbout(Hottest, instrprof_error::counter_overflow,
+                "use smaller weights");
   }
 }
 
 Error InstrMerger::write(StringRef Output) {
   auto Explain = [&](Error E) {
-    return E ? makeFileError(Output, toString(std::move(E)),
-                             "an input is damaged, or lists a size twice at "
-                             "one site")
-             : Error::success();
+    return errorToBool(std::move(E))
+               ? makeFileError(Output,
+                               "an input lists a size twice at one site",
+                               "correct it, or produce it again")
+               : Error::success();
   };
   if (Opts.Text)
     return writeFile(Output, [&](raw_fd_ostream &OS) {

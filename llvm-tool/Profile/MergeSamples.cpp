@@ -79,13 +79,6 @@ FunctionSamples Renamer::rename(const FunctionSamples &Old) {
   return New;
 }
 
-static StringRef describeKind(const SampleProfileFile &File) {
-  if (File->profileIsCS())
-    return File->profileIsProbeBased() ? "probes with calling contexts"
-                                       : "lines with calling contexts";
-  return File->profileIsProbeBased() ? "probes" : "lines";
-}
-
 Error SampleMerger::add(const WeightedFile &Input, SampleProfileFile File) {
   if (auto List = File->getProfileSymbolList(); List && !Opts.DropInputSymbols)
     Symbols.merge(*List);
@@ -94,11 +87,11 @@ Error SampleMerger::add(const WeightedFile &Input, SampleProfileFile File) {
     return Error::success();
   if (Files.empty())
     FirstPath = Input.Path;
-  else if (describeKind(File) != describeKind(Files.front()))
+  else if (File.kind() != Files.front().kind())
     return makeFileError(Input.Path,
                          "cannot be merged with '" + FirstPath +
-                             "': it counts " + describeKind(File) + ", not " +
-                             describeKind(Files.front()),
+                             "': it counts " + File.kind() + ", not " +
+                             Files.front().kind(),
                          "merge only profiles that were converted alike");
 
   for (FunctionSamples &Samples : make_second_range(File->getProfiles())) {

@@ -98,6 +98,13 @@ Expected<SampleProfileFile> SampleProfileFile::read(StringRef Path) {
   return File;
 }
 
+StringRef SampleProfileFile::kind() const {
+  if (Reader->profileIsCS())
+    return Reader->profileIsProbeBased() ? "probes with calling contexts"
+                                         : "lines with calling contexts";
+  return Reader->profileIsProbeBased() ? "probes" : "lines";
+}
+
 static SampleProfileFormat toFormat(ProfileEncoding Encoding) {
   switch (Encoding) {
   case ProfileEncoding::ExtBinary:
@@ -128,6 +135,8 @@ Error pgo::writeSampleProfile(SampleProfileMap &Profiles, StringRef Path,
     (*Writer)->setUseMD5();
   if (Opts.Partial)
     (*Writer)->setPartialProfile();
+  if (Opts.Split)
+    (*Writer)->setUseCtxSplitLayout();
   if (std::error_code EC =
           (*Writer)->writeWithSizeLimit(Profiles, Opts.SizeLimit))
     return makeFileError(Path, EC.message(),

@@ -40,6 +40,9 @@ public:
 
   sampleprof::SampleProfileReader *operator->() const { return Reader.get(); }
 
+  /// What the counts are of, in words. Different kinds do not mix.
+  StringRef kind() const;
+
 private:
   SampleProfileFile();
 
@@ -58,6 +61,8 @@ struct SampleWriteOptions {
   bool Compress = false;
   bool UseMD5 = false;
   bool Partial = false;
+  /// Put functions with and without inlined callees in separate sections.
+  bool Split = false;
 };
 
 /// Writes \p Profiles as the kind that FunctionSamples' static flags say.

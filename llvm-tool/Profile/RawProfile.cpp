@@ -224,7 +224,7 @@ static FunctionKey keyOf(const RawInstrProf::ProfileData<uint64_t> &Record) {
   return Key;
 }
 
-bool RawProfile::addTo(CounterSums &Sums, uint64_t Weight) const {
+bool RawProfile::addTo(CounterSums &Sums, const WeightedFile &From) const {
   std::vector<FunctionSum *> Functions;
   std::optional<InstrProfSymtab> Names;
   for (const Module &M : Modules)
@@ -249,9 +249,10 @@ bool RawProfile::addTo(CounterSums &Sums, uint64_t Weight) const {
     for (const Record &R : M.Records) {
       FunctionSum *Sum = *Known++;
       if (!Sum)
-        Sum = &Sums.findOrInsert(keyOf(R), Names->getFuncOrVarName(R.NameRef));
+        Sum = &Sums.findOrInsert(keyOf(R), Names->getFuncOrVarName(R.NameRef),
+                                 From.Path);
       Sum->addCounts(M.Counters.slice(M.counterOffset(R) / 8, R.NumCounters),
-                     Weight);
+                     From.Weight);
       if (R.NumBitmapBytes)
         Sum->addBitmap(M.Bitmap.slice(M.bitmapOffset(R), R.NumBitmapBytes));
       if (!hasSites(R))
@@ -263,7 +264,7 @@ bool RawProfile::addTo(CounterSums &Sums, uint64_t Weight) const {
             if (Kind == IPVK_IndirectCallTarget)
               for (InstrProfValueData &Target : Values)
                 Target.Value = Targets.lookup(M, Target.Value);
-            Sum->addValues(Kind, Site, Values, Weight);
+            Sum->addValues(Kind, Site, Values, From.Weight);
           });
     }
   }

@@ -19,6 +19,7 @@
 namespace llvm::pgo {
 
 class CounterSums;
+struct WeightedFile;
 
 /// What one process wrote: a profile for each of its instrumented modules.
 class RawProfile {
@@ -34,7 +35,7 @@ public:
   ArrayRef<object::BuildIDRef> buildIDs() const { return BuildIDs; }
 
   /// Returns false, having added nothing, if the names are damaged.
-  bool addTo(CounterSums &Sums, uint64_t Weight) const;
+  bool addTo(CounterSums &Sums, const WeightedFile &From) const;
 
 private:
   using Record = RawInstrProf::ProfileData<uint64_t>;
