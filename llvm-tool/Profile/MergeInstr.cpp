@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Profile/CounterFiles.h"
 #include "Profile/CounterSums.h"
 #include "Profile/MergePolicy.h"
 #include "Profile/RawProfile.h"
@@ -53,6 +54,7 @@ private:
   const std::vector<WeightedFile> Inputs;
   const InstrMergeOptions &Opts;
   std::unique_ptr<InstrProfCorrelator> Correlator;
+  CallTargets Targets;
   CounterSums Sums;
   InstrProfWriter Writer;
 };
@@ -130,6 +132,17 @@ Expected<FileFacts> InstrMerger::addFile(const WeightedFile &File,
   if (Bytes.empty())
     return FileFacts();
 
+  if (isCounterFile(File.Path)) {
+    FileFacts Facts;
+    auto Add = [&](const NamedInstrProfRecord &Record) {
+      Facts.HasFunctions = true;
+      To.add(Record, File);
+    };
+    if (Error E = readCounterFile(**Buffer, Targets, Add).moveInto(Facts.Kind))
+      return E;
+    return Facts;
+  }
+
   std::optional<RawProfile> Raw =
       Correlator ? std::nullopt : RawProfile::parse(Bytes);
   if (Raw && Raw->addTo(To, File)) {
@@ -195,6 +208,10 @@ Error InstrMerger::addFacts(MutableArrayRef<FileFacts> Facts) {
 }
 
 Error InstrMerger::sumInputs() {
+  for (const WeightedFile &File : Inputs)
+    if (isCounterFile(File.Path))
+      addCallTargets(File.Path, Targets);
+
   // Each thread starts by learning the names, which costs as much as summing
   // some tens of files.
   constexpr size_t FilesPerThread = 32;
