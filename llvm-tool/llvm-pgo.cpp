@@ -18,11 +18,15 @@ cl::OptionCategory &pgo::toolOptions() {
   return Category;
 }
 
-static Error runChosenCommand() {
+static std::vector<std::string> CommandWords;
+
+const std::vector<std::string> &pgo::commandWords() { return CommandWords; }
+
+static const Command *findCommand(StringRef Name) {
   for (cl::SubCommand *Sub : cl::getRegisteredSubcommands())
-    if (*Sub && !Sub->getName().empty())
-      return static_cast<Command *>(Sub)->Run();
-  return makeError("no subcommand given", "'llvm-pgo --help' lists them");
+    if (!Name.empty() && Sub->getName() == Name)
+      return static_cast<Command *>(Sub);
+  return nullptr;
 }
 
 int main(int Argc, char **Argv) {
@@ -33,9 +37,18 @@ int main(int Argc, char **Argv) {
     OS << "llvm-pgo " LLVM_PGO_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
   });
   cl::HideUnrelatedOptions(toolOptions());
+
+  const Command *Chosen = Argc > 1 ? findCommand(Argv[1]) : nullptr;
+  if (Chosen && Chosen->Tail == Command::TakesCommand) {
+    char **End = Argv + Argc, **Dashes = std::find(Argv, End, StringRef("--"));
+    CommandWords.assign(std::min(Dashes + 1, End), End);
+    Argc = Dashes - Argv;
+  }
   cl::ParseCommandLineOptions(Argc, Argv,
                               "profile-guided optimization in one step\n");
-  if (Error E = runChosenCommand()) {
+  if (Error E = Chosen ? Chosen->Run()
+                       : makeError("no subcommand given",
+                                   "'llvm-pgo --help' lists them")) {
     reportError(std::move(E));
     return 1;
   }

@@ -14,11 +14,20 @@ class Command : public cl::SubCommand {
 public:
   using Handler = Error (*)();
 
-  Command(StringRef Name, StringRef Description, Handler Run)
-      : cl::SubCommand(Name, Description), Run(Run) {}
+  /// A subcommand that takes a command gets the words after "--" from
+  /// commandWords(). cl would expand those that begin with '@'.
+  enum TailKind { NoCommand, TakesCommand };
+
+  Command(StringRef Name, StringRef Description, Handler Run,
+          TailKind Tail = NoCommand)
+      : cl::SubCommand(Name, Description), Run(Run), Tail(Tail) {}
 
   const Handler Run;
+  const TailKind Tail;
 };
+
+/// The words after the first "--", as they were given.
+const std::vector<std::string> &commandWords();
 
 /// The category of the tool's options. --help hides those of LLVM's libraries.
 cl::OptionCategory &toolOptions();

@@ -56,3 +56,7 @@ void pgo::reportNote(const Twine &Message) {
   if (!Text.empty())
     WithColor::note(errs(), ToolName) << Text << '\n';
 }
+
+void pgo::reportProgress(const Twine &Message) {
+  errs() << (ToolName + ": " + Message + "\n").str();
+}

@@ -26,6 +26,7 @@ Error makeFileError(const Twine &Path, const Twine &Cause,
 void reportError(Error E);
 void reportWarning(const Twine &Message, const Twine &Remedy = "");
 void reportNote(const Twine &Message);
+void reportProgress(const Twine &Message);
 
 } // namespace llvm::pgo
 

@@ -2,9 +2,11 @@
 
 #include "Support/Files.h"
 #include "Support/Diagnostics.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 
 using namespace llvm;
@@ -85,4 +87,40 @@ Error pgo::writeFileIfChanged(const Twine &Path, StringRef Contents) {
     OS << Contents;
     return Error::success();
   });
+}
+
+std::string pgo::pathIn(const Twine &Directory, const Twine &Name) {
+  return (Directory + "/" + Name).str();
+}
+
+std::string pgo::absolutePath(const Twine &Path) {
+  SmallString<128> Result;
+  Path.toVector(Result);
+  (void)sys::fs::make_absolute(Result);
+  sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
+  return std::string(Result);
+}
+
+bool pgo::isWithin(StringRef Path, StringRef Directory) {
+  return Path.consume_front(Directory) && (Path.empty() || Path[0] == '/');
+}
+
+Error pgo::makeDirectory(const Twine &Path, bool Empty) {
+  if (Empty)
+    (void)sys::fs::remove_directories(Path);
+  if (std::error_code EC = sys::fs::create_directories(Path))
+    return cannotWrite(Path.str(), EC);
+  return Error::success();
+}
+
+std::vector<std::string> pgo::listFiles(const Twine &Directory,
+                                        StringRef Suffix) {
+  std::vector<std::string> Paths;
+  std::error_code EC;
+  for (sys::fs::directory_iterator I(Directory, EC), End; !EC && I != End;
+       I.increment(EC))
+    if (StringRef(I->path()).ends_with(Suffix))
+      Paths.push_back(I->path());
+  sort(Paths);
+  return Paths;
 }

@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include <vector>
 
 namespace llvm::pgo {
 
@@ -22,6 +23,21 @@ Error writeFile(const Twine &Path, function_ref<Error(raw_fd_ostream &)> Write);
 /// Like writeFile, but keeps the file and its time stamp if it already holds
 /// \p Contents, so that nothing that depends on it is rebuilt.
 Error writeFileIfChanged(const Twine &Path, StringRef Contents);
+
+/// \p Directory/\p Name.
+std::string pathIn(const Twine &Directory, const Twine &Name);
+
+/// \p Path made absolute, with no "." or ".." in it.
+std::string absolutePath(const Twine &Path);
+
+/// Whether \p Path is \p Directory or lies below it, going by their spelling.
+bool isWithin(StringRef Path, StringRef Directory);
+
+/// Creates \p Path and its parents. With \p Empty, removes what it held.
+Error makeDirectory(const Twine &Path, bool Empty = false);
+
+/// The sorted paths of the files in \p Directory whose names end in \p Suffix.
+std::vector<std::string> listFiles(const Twine &Directory, StringRef Suffix);
 
 } // namespace llvm::pgo
 

@@ -1,0 +1,95 @@
+//===- Comparison.cpp - The measured gain of one build over another -------===//
+
+#include "Report/Comparison.h"
+#include "Support/Diagnostics.h"
+#include "Support/Files.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include <cmath>
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+/// The 97.5th percentile of Student's t, by its Cornish-Fisher expansion.
+static double studentT(double Freedom) {
+  if (Freedom < 3)
+    return Freedom < 2 ? 12.706 : 4.303;
+  return 1.96 + (2.372 + (2.822 + 2.9 / Freedom) / Freedom) / Freedom;
+}
+
+// Noise multiplies a time, so the statistics are of logarithms. The two runs of
+// a pair meet much the same noise, which their ratio cancels.
+void Comparison::estimate(ArrayRef<std::pair<double, double>> Times) {
+  Pairs = Times.size();
+  double N = Pairs, Before = 0, After = 0, Squares = 0;
+  for (auto [A, B] : Times) {
+    Before += std::log(A) / N;
+    After += std::log(B) / N;
+  }
+  for (auto [A, B] : Times)
+    Squares += std::pow(std::log(A / B) - (Before - After), 2);
+  double Margin = std::exp(studentT(N - 1) * std::sqrt(Squares / (N - 1) / N));
+  Baseline.Seconds = std::exp(Before);
+  Optimized.Seconds = std::exp(After);
+  Speedup = std::exp(Before - After);
+  Low = Speedup / Margin;
+  High = Speedup * Margin;
+}
+
+void pgo::printComparison(const Comparison &C, raw_ostream &OS) {
+  for (auto [Label, Side] : {std::pair("baseline:", &C.Baseline),
+                             std::pair("optimized:", &C.Optimized)})
+    OS << formatv("{0,-10} {1,9:f4} s {2,12:N} bytes  {3}\n", Label,
+                  Side->Seconds, Side->FileBytes, Side->Path);
+  OS << formatv("speed-up:  {0:f3}x (95% interval {1:f3} to {2:f3}; {3} pairs, "
+                "{4})\n",
+                C.Speedup, C.Low, C.High, C.Pairs,
+                C.Paired ? "CPU time on one core" : "interleaved wall time");
+  if (C.Low <= 1 && C.High >= 1)
+    OS << "The difference is within the noise.\n";
+}
+
+static json::Object describe(const Comparison::Side &S) {
+  return json::Object{
+      {"path", json::isUTF8(S.Path) ? S.Path : json::fixUTF8(S.Path)},
+      {"seconds", S.Seconds},
+      {"bytes", S.FileBytes}};
+}
+
+void pgo::printComparisonAsJSON(const Comparison &C, raw_ostream &OS) {
+  json::Value Root = json::Object{{"baseline", describe(C.Baseline)},
+                                  {"optimized", describe(C.Optimized)},
+                                  {"speedup", C.Speedup},
+                                  {"low", C.Low},
+                                  {"high", C.High},
+                                  {"pairs", C.Pairs},
+                                  {"paired", C.Paired}};
+  OS << formatv("{0:2}\n", Root);
+}
+
+namespace llvm::pgo {
+static bool fromJSON(const json::Value &V, Comparison::Side &S, json::Path P) {
+  json::ObjectMapper M(V, P);
+  return M && M.map("path", S.Path) && M.map("seconds", S.Seconds) &&
+         M.map("bytes", S.FileBytes);
+}
+
+static bool fromJSON(const json::Value &V, Comparison &C, json::Path P) {
+  json::ObjectMapper M(V, P);
+  return M && M.map("baseline", C.Baseline) &&
+         M.map("optimized", C.Optimized) && M.map("speedup", C.Speedup) &&
+         M.map("low", C.Low) && M.map("high", C.High) &&
+         M.map("pairs", C.Pairs) && M.map("paired", C.Paired);
+}
+} // namespace llvm::pgo
+
+Expected<Comparison> pgo::readComparison(StringRef Path) {
+  auto File = readFile(Path);
+  if (!File)
+    return File.takeError();
+  Expected<Comparison> C = json::parse<Comparison>((*File)->getBuffer());
+  if (!C)
+    return makeFileError(Path, toString(C.takeError()),
+                         "pass the output of 'llvm-pgo compare --json'");
+  return C;
+}

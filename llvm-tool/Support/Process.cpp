@@ -1,0 +1,320 @@
+//===- Process.cpp - Running other programs -------------------------------===//
+
+#include "Support/Process.h"
+#include "Support/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <chrono>
+#include <cmath>
+#include <csignal>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+static constexpr double GraceSeconds = 10;
+static constexpr size_t TailBytes = 4000;
+static constexpr int Signals[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP};
+
+static struct sigaction OldActions[std::size(Signals)];
+static int WakePipe[2];
+static volatile sig_atomic_t Interrupted;
+
+static void onSignal(int Signal) {
+  int SavedErrno = errno;
+  if (Signal != SIGCHLD)
+    Interrupted = 1;
+  (void)!write(WakePipe[1], "", 1);
+  errno = SavedErrno;
+}
+
+static double now() {
+  using namespace std::chrono;
+  return duration<double>(steady_clock::now().time_since_epoch()).count();
+}
+
+struct ProcessSet::Child {
+  pid_t Group = 0;
+  bool Running = true;
+  int Output = -1;
+  double Start = 0;
+  double Deadline = HUGE_VAL;
+  std::function<void(StringRef)> OnLine;
+  std::string PartialLine;
+  ProcessResult Result;
+
+  /// Reads once, and returns whether there may be more.
+  bool drain() {
+    char Buffer[1 << 16];
+    ssize_t Size = Output < 0 ? -1 : read(Output, Buffer, sizeof(Buffer));
+    if (Size == 0)
+      close(std::exchange(Output, -1));
+    if (Size <= 0)
+      return false;
+    StringRef Text(Buffer, Size);
+    std::string &Tail = Result.Tail;
+    Tail += Text.take_back(TailBytes);
+    Tail.erase(0, Tail.size() - std::min(Tail.size(), TailBytes));
+    for (size_t End; OnLine && (End = Text.find('\n')) != StringRef::npos;
+         Text = Text.drop_front(End + 1))
+      OnLine(std::exchange(PartialLine, {}).append(Text.data(), End));
+    if (OnLine)
+      PartialLine += Text;
+    return true;
+  }
+};
+
+ProcessSet::ProcessSet(bool AdoptOrphans) : AdoptOrphans(AdoptOrphans) {
+  if (pipe2(WakePipe, O_CLOEXEC | O_NONBLOCK))
+    reportFatalUsageError("cannot create a pipe: " + Twine(sys::StrError()));
+  struct sigaction Action = {};
+  Action.sa_handler = onSignal;
+  Action.sa_flags = SA_RESTART;
+  for (auto [Signal, Old] : zip_equal(Signals, OldActions))
+    sigaction(Signal, &Action, &Old);
+  prctl(PR_SET_CHILD_SUBREAPER, AdoptOrphans);
+}
+
+ProcessSet::~ProcessSet() {
+  signalAll(SIGTERM);
+  for (double Deadline = now() + GraceSeconds; reap(); waitForEvent(0.05)) {
+    // An orphan may have become ours only now. A second SIGTERM would cut
+    // short the others' clean-up, so it waits for the SIGKILL.
+    if (now() > Deadline)
+      signalAll(SIGKILL);
+  }
+  prctl(PR_SET_CHILD_SUBREAPER, 0);
+  for (auto [Signal, Old] : zip_equal(Signals, OldActions))
+    sigaction(Signal, &Old, nullptr);
+  for (const auto &C : Children)
+    if (C->Output >= 0)
+      close(C->Output);
+  close(WakePipe[0]);
+  close(WakePipe[1]);
+}
+
+static void signalDescendants(pid_t Parent, int Signal) {
+  auto List = MemoryBuffer::getFileAsStream(
+      formatv("/proc/{0}/task/{0}/children", Parent));
+  if (!List)
+    return;
+  for (StringRef Word : split((*List)->getBuffer(), ' ')) {
+    if (pid_t Pid; to_integer(Word, Pid)) {
+      signalDescendants(Pid, Signal);
+      kill(Pid, Signal);
+    }
+  }
+}
+
+void ProcessSet::signalAll(int Signal) {
+  if (AdoptOrphans)
+    return signalDescendants(getpid(), Signal);
+  for (const auto &C : Children)
+    if (C->Running)
+      kill(-C->Group, Signal);
+}
+
+/// Collects the children that have ended, and returns whether any is left.
+bool ProcessSet::reap() {
+  int Status;
+  rusage Usage;
+  pid_t Pid;
+  while ((Pid = wait4(-1, &Status, WNOHANG, &Usage)) > 0) {
+    for (const auto &C : Children) {
+      if (C->Group != Pid || !C->Running)
+        continue;
+      C->Running = false;
+      C->Result.Status = Status;
+      C->Result.WallSeconds = now() - C->Start;
+      for (timeval Time : {Usage.ru_utime, Usage.ru_stime})
+        C->Result.CPUSeconds += Time.tv_sec + Time.tv_usec / 1e6;
+      // All that it wrote fits in the pipe; an orphan may write for ever.
+      for (int Reads = 0; Reads != 16 && C->drain(); ++Reads)
+        ;
+      C->OnLine = nullptr;
+    }
+  }
+  return Pid == 0;
+}
+
+void ProcessSet::waitForEvent(double Seconds) {
+  std::vector<pollfd> Files = {{WakePipe[0], POLLIN, 0}};
+  for (const auto &C : Children)
+    if (C->Output >= 0)
+      Files.push_back({C->Output, POLLIN, 0});
+  poll(Files.data(), Files.size(), std::clamp(Seconds, 0.0, 60.0) * 1000 + 1);
+  char Ignored[64];
+  (void)!read(WakePipe[0], Ignored, sizeof(Ignored));
+  for (const auto &C : Children)
+    C->drain();
+}
+
+static std::vector<char *> toArgv(ArrayRef<std::string> Words) {
+  std::vector<char *> Argv;
+  for (const std::string &Word : Words)
+    Argv.push_back(const_cast<char *>(Word.c_str()));
+  Argv.push_back(nullptr);
+  return Argv;
+}
+
+static std::vector<std::string> environmentWith(ArrayRef<std::string> Changes) {
+  std::vector<std::string> Variables;
+  for (char **Variable = environ; *Variable; ++Variable)
+    Variables.emplace_back(*Variable);
+  for (StringRef Change : Changes) {
+    erase_if(Variables, [&](StringRef Variable) {
+      return Variable.split('=').first == Change.split('=').first;
+    });
+    if (Change.contains('='))
+      Variables.emplace_back(Change);
+  }
+  return Variables;
+}
+
+Error ProcessSet::start(const ProcessSpec &Spec) {
+  std::vector<std::string> Environment = environmentWith(Spec.Environment);
+  std::vector<char *> Argv = toArgv(Spec.Args), Envp = toArgv(Environment);
+  // The second pipe brings back why the exec failed, and closes if it works.
+  int Output[2], Failure[2];
+  auto C = std::make_unique<Child>();
+  C->Start = now();
+  if (pipe2(Output, O_CLOEXEC) || pipe2(Failure, O_CLOEXEC) ||
+      (C->Group = fork()) < 0)
+    return makeFileError(Spec.Args[0], "cannot start: " + sys::StrError());
+  if (C->Group == 0) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(Output[1], STDOUT_FILENO);
+    dup2(Output[1], STDERR_FILENO);
+    if (Spec.Directory.empty() || !chdir(Spec.Directory.c_str())) {
+      environ = Envp.data();
+      if (Spec.Prepare)
+        Spec.Prepare();
+      execvp(Argv[0], Argv.data());
+    }
+    (void)!write(Failure[1], &errno, sizeof(errno));
+    _exit(127);
+  }
+  close(Output[1]);
+  close(Failure[1]);
+  int Cause = 0;
+  (void)!read(Failure[0], &Cause, sizeof(Cause));
+  close(Failure[0]);
+
+  C->Output = Output[0];
+  fcntl(C->Output, F_SETFL, O_NONBLOCK);
+  C->OnLine = Spec.OnLine;
+  if (Spec.TimeLimit > 0)
+    C->Deadline = C->Start + Spec.TimeLimit;
+  Children.push_back(std::move(C));
+  if (!Cause)
+    return Error::success();
+  return makeFileError(
+      Spec.Args[0],
+      "cannot start" +
+          (Spec.Directory.empty() ? "" : " in '" + Spec.Directory + "'") +
+          ": " + sys::StrError(Cause),
+      "check that the program exists and is executable");
+}
+
+Expected<std::vector<ProcessResult>>
+ProcessSet::run(ArrayRef<ProcessSpec> Specs, unsigned Jobs) {
+  size_t First = Children.size();
+  while (true) {
+    reap();
+    if (Interrupted)
+      return makeError("interrupted");
+    unsigned Running = 0;
+    double Next = HUGE_VAL;
+    for (const auto &C : drop_begin(Children, First)) {
+      if (!C->Running)
+        continue;
+      ++Running;
+      if (now() >= C->Deadline) {
+        bool Warned = std::exchange(C->Result.ReachedTimeLimit, true);
+        kill(-C->Group, Warned ? SIGKILL : SIGTERM);
+        C->Deadline = now() + GraceSeconds;
+      }
+      Next = std::min(Next, C->Deadline);
+    }
+    if (Running < Jobs && !Specs.empty()) {
+      if (Error E = start(Specs.consume_front()))
+        return E;
+    } else if (Running) {
+      waitForEvent(Next - now());
+    } else {
+      break;
+    }
+  }
+  std::vector<ProcessResult> Results;
+  for (const auto &C : drop_begin(Children, First))
+    Results.push_back(C->Result);
+  erase_if(Children, [](const auto &C) { return C->Output < 0; });
+  return Results;
+}
+
+std::string ProcessResult::describe() const {
+  if (ReachedTimeLimit)
+    return "did not end in time";
+  if (WIFSIGNALED(Status))
+    return formatv("was killed by signal {0} ({1})", WTERMSIG(Status),
+                   strsignal(WTERMSIG(Status)));
+  return formatv("exited with status {0}", WEXITSTATUS(Status));
+}
+
+Expected<ProcessResult> pgo::runProcess(const ProcessSpec &Spec) {
+  Expected<std::vector<ProcessResult>> Results = ProcessSet().run(Spec);
+  if (!Results)
+    return Results.takeError();
+  return std::move(Results->front());
+}
+
+Error pgo::makeProcessError(const Twine &What, const ProcessSpec &Spec,
+                            const ProcessResult &Result, const Twine &Remedy) {
+  std::string Message = (What + " " + Result.describe()).str();
+  Message += "\n  command: " + quoteCommand(Spec.Args);
+  if (!Spec.Directory.empty())
+    Message += "\n  in: " + Spec.Directory;
+  StringRef Tail = StringRef(Result.Tail).rtrim();
+  if (!Tail.empty()) {
+    SmallVector<StringRef> Lines(split(Tail, '\n'));
+    Message += "\n  its output ends with:\n    " +
+               join(ArrayRef(Lines).take_back(30), "\n    ");
+  }
+  return makeError(Message, Remedy);
+}
+
+Error pgo::runOrFail(const Twine &What, const ProcessSpec &Spec,
+                     const Twine &Remedy) {
+  Expected<ProcessResult> Result = runProcess(Spec);
+  if (!Result)
+    return Result.takeError();
+  if (!Result->succeeded())
+    return makeProcessError(What, Spec, *Result, Remedy);
+  return Error::success();
+}
+
+std::string pgo::quoteCommand(ArrayRef<std::string> Args) {
+  return join(map_range(Args,
+                        [](StringRef Arg) {
+                          auto IsPlain = [](char C) {
+                            return isAlnum(C) ||
+                                   StringRef("_-+=/.,:@%").contains(C);
+                          };
+                          if (!Arg.empty() && all_of(Arg, IsPlain))
+                            return Arg.str();
+                          return "'" +
+                                 join(SmallVector<StringRef>(split(Arg, '\'')),
+                                      "'\\''") +
+                                 "'";
+                        }),
+              " ");
+}
