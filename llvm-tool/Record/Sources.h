@@ -1,0 +1,37 @@
+//===- Sources.h - Where samples can come from ----------------------------===//
+
+#ifndef LLVM_PGO_RECORD_SOURCES_H
+#define LLVM_PGO_RECORD_SOURCES_H
+
+#include "llvm/ADT/StringRef.h"
+#include <optional>
+#include <string>
+
+struct perf_event_attr;
+
+namespace llvm::pgo {
+
+enum class SampleSource { Hardware, Bursts, Timer };
+
+/// The best first.
+constexpr SampleSource AllSampleSources[] = {
+    SampleSource::Hardware, SampleSource::Bursts, SampleSource::Timer};
+
+/// Such as "software bursts".
+StringRef describe(SampleSource Source);
+
+/// Why \p Source does not work on this machine, if it does not.
+std::optional<std::string> whyUnavailable(SampleSource Source);
+
+/// Why the sampler would not run in the executable \p Path, if it would not.
+std::optional<std::string> whyNoBurstsIn(StringRef Path);
+
+/// The library to preload for software bursts.
+std::string samplerPath();
+
+/// Returns the descriptor, or -1 with errno set.
+int openPerfEvent(perf_event_attr &Attr, int Pid, int CPU);
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_RECORD_SOURCES_H

@@ -1,0 +1,174 @@
+//===- Burst.cpp - Runs the program in the code cache for a moment --------===//
+//
+// A burst takes place inside the tick's handler. It loads the program's state
+// from the signal frame, runs it on, and stores it there again. Other signals
+// wait meanwhile, and the one sigreturn both unblocks them and resumes the
+// program's own code: no handler ever sees an address in the cache.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Runtime/Sampler/Burst.h"
+#include "Runtime/Sampler/CodeCache.h"
+#include "Runtime/Sampler/Handlers.h"
+#include "Runtime/Sampler/Process.h"
+#include "Runtime/Sampler/Switch.h"
+#include "Runtime/Sampler/Thread.h"
+#include "Runtime/Sampler/Windows.h"
+#include <algorithm>
+#include <pthread.h>
+
+using namespace llvm::pgo;
+using namespace llvm::pgo::sampler;
+
+/// In code that is new to the cache, a burst that has logged MinEntries ends
+/// once translation has taken this many cycles.
+static constexpr uint64_t TranslationBudget = 40000;
+static constexpr unsigned MinEntries = 4 * MaxBranches;
+
+/// A timer that is slower than the sampling rate starts several bursts in a
+/// row, up to this many.
+static constexpr uint64_t MaxBurstsPerTick = 64;
+
+/// libc's own handler for TickSignal, once it has one.
+static std::atomic<void *> CancelHandler;
+
+/// Runs the program from \p Frame until the log is full or it cannot go on.
+static Trace trace(Thread &Self, SignalFrame Frame) {
+  greg_t *Registers = Frame.registers();
+  LogEntry *&Cursor = ThreadScratch.Cursor;
+  Trace Result = {Cursor = Self.logEnd() - LogCapacity, nullptr, 0, 0};
+  uint64_t Start = __builtin_ia32_rdtsc();
+  const LogEntry *Via = nullptr;
+  while (const void *Code = CodeCache::blockFor(Registers[REG_RIP], Via)) {
+    uint64_t Entered = __builtin_ia32_rdtsc();
+    enterCache(Registers, Frame.extendedState(),
+               Frame.extendedLayout().xstate_bv, Code);
+    uint64_t Left = __builtin_ia32_rdtsc();
+    Result.Cycles += Left - Entered;
+    ++Result.Entries;
+
+    if (Self.Fault) {
+      Registers[REG_RIP] = Self.Fault;
+      Self.Fault = 0;
+      break;
+    }
+    const LogEntry &Last = Cursor[-1];
+    Registers[REG_RIP] = CodeCache::targetOf(Last);
+    if (Cursor == Self.logEnd() || Last.kind() == ExitKind::Stop ||
+        (Cursor - Result.Begin >= MinEntries &&
+         Left - Start - Result.Cycles > TranslationBudget))
+      break;
+    Via = Last.isIndirect() ? nullptr : &Last;
+  }
+  Result.End = Cursor;
+  return Result;
+}
+
+static void runBursts(Thread &Self, SignalFrame Frame, uint64_t Weight) {
+  constexpr greg_t TrapFlag = 1 << 8;
+  if (Frame.registers()[REG_EFL] & TrapFlag || !faultsAreIntercepted() ||
+      !CodeCache::enter()) {
+    ++TheChannel->Untraced;
+    return;
+  }
+  Self.announce(PacketKind::Fork, ProcessID);
+  for (uint64_t Left =
+           std::clamp<uint64_t>(Weight / UnitWeight, 1, MaxBurstsPerTick);
+       Left; --Left) {
+    Trace Burst = trace(Self, Frame);
+    if (Burst.Begin == Burst.End) {
+      ++TheChannel->Untraced;
+      break;
+    }
+    ++TheChannel->Bursts;
+    // A burst that is cut short is the last, and takes the remaining weight.
+    bool IsLast = Burst.End[-1].kind() == ExitKind::Stop;
+    uint64_t Share = IsLast ? Weight : Weight / Left;
+    Weight -= Share;
+    sendWindows(Self, Burst, Frame.registers(), Share);
+    if (IsLast)
+      break;
+  }
+  CodeCache::leave();
+}
+
+bool sampler::interruptBurst(Thread &Self, int Signal, SignalFrame Frame) {
+  if (Frame.Info->si_code <= 0) { // Sent, not raised.
+    Self.DeferredSignals |= signalBit(Signal);
+    Self.Deferred[Signal] = *Frame.Info;
+    return true;
+  }
+  greg_t *Registers = Frame.registers();
+  if (!CodeCache::contains(Registers[REG_RIP]))
+    return false;
+  Origin From = CodeCache::originOf(Registers[REG_RIP]);
+  if (From.Borrowed != Origin::Copied)
+    Registers[From.Borrowed] = ThreadScratch.Spill;
+  Self.Fault = From.Address;
+  ThreadScratch.Spill = Registers[REG_RCX];
+  ThreadScratch.SecondSpill = Registers[REG_RAX];
+  Registers[REG_RIP] = reinterpret_cast<greg_t>(leaveCache);
+  return true;
+}
+
+[[noreturn]] static void handleTick(int, siginfo_t *Info, ucontext_t *Context) {
+  Thread &Self = *Thread::current();
+  uint64_t Weight = TheChannel->Closed ? 0 : Self.Ticks.weigh(*Info, *Context);
+  if (Weight) {
+    uint64_t Faults;
+    memcpy(&Faults, &Context->uc_sigmask, sizeof(Faults));
+    Faults = FaultMask & ~Faults;
+    Self.InBurst = true;
+    systemCall(SYS_rt_sigprocmask, SIG_UNBLOCK, &Faults, 0, sizeof(Faults));
+    runBursts(Self, {Info, Context}, Weight);
+    systemCall(SYS_rt_sigprocmask, SIG_BLOCK, &Faults, 0, sizeof(Faults));
+    Self.InBurst = false;
+  }
+  Self.Ticks.finishTick(*Info, Weight);
+  for (int Signal : FaultSignals)
+    if (Self.DeferredSignals & signalBit(Signal))
+      systemCall(SYS_rt_tgsigqueueinfo, ProcessID, Self.Tid, Signal,
+                 &Self.Deferred[Signal]);
+  Self.DeferredSignals = 0;
+  resume(Context);
+}
+
+/// Starts with every signal blocked.
+static void onTick(int Signal, siginfo_t *Info, void *Opaque) {
+  SignalFrame Frame = {Info, static_cast<ucontext_t *>(Opaque)};
+  sigset_t *ProgramMask = &Frame.Context->uc_sigmask;
+  if (Info->si_code == SI_TKILL) {
+    systemCall(SYS_rt_sigprocmask, SIG_SETMASK, ProgramMask, 0, 8);
+    if (void *Handler = CancelHandler)
+      reinterpret_cast<decltype(onTick) *>(Handler)(Signal, Info, Opaque);
+    return;
+  }
+  Thread *Self = Thread::current();
+  if (!Self)
+    return;
+  // The frame of a fault would overwrite this one.
+  Frame = Frame.copyBelow(Self->samplerStackTop());
+  jumpToHandler(Signal, Frame.Info, Frame.Context,
+                reinterpret_cast<void *>(handleTick), Frame.begin());
+}
+
+bool sampler::installTickHandler() {
+  constexpr uint64_t HasRestorer = 0x04000000;
+  KernelAction Ours = {reinterpret_cast<void *>(onTick),
+                       SA_SIGINFO | SA_ONSTACK | SA_RESTART | HasRestorer,
+                       returnFromSignal, ~uint64_t(0)};
+  void *Old = KernelAction::get(TickSignal).Handler;
+  if (Old != Ours.Handler && reinterpret_cast<uintptr_t>(Old) >= PageSize)
+    CancelHandler = Old;
+  return Ours.set(TickSignal);
+}
+
+/// libc installs its handler on the first call.
+// NOLINTNEXTLINE(readability-identifier-naming)
+INTERPOSER int pthread_cancel(pthread_t Target) {
+  static Hidden<int(pthread_t)> Real("pthread_cancel");
+  int Result = Real.get()(Target);
+  if (TheChannel)
+    installTickHandler();
+  return Result;
+}

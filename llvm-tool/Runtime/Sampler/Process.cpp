@@ -1,0 +1,106 @@
+//===- Process.cpp - The sampler's life in a process ----------------------===//
+//
+// The sampler is a library that `llvm-pgo record` preloads. Each thread has a
+// Ticker, whose signal starts a Burst: the thread goes on for some thousands of
+// branches in a CodeCache, in copies of its own code that log each one. Windows
+// of that log go through the Outbox to the recorder.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Runtime/Sampler/Process.h"
+#include "Runtime/Sampler/Burst.h"
+#include "Runtime/Sampler/CodeCache.h"
+#include "Runtime/Sampler/Handlers.h"
+#include "Runtime/Sampler/Outbox.h"
+#include "Runtime/Sampler/Thread.h"
+#include <cerrno>
+#include <cstdlib>
+#include <pthread.h>
+#include <sys/shm.h>
+
+using namespace llvm::pgo;
+using namespace llvm::pgo::sampler;
+
+Channel *sampler::TheChannel;
+int sampler::ProcessID;
+
+/// Every sanitizer's runtime defines this.
+extern "C" __attribute__((weak, visibility("default"))) void
+sanitizerMarker() asm("__sanitizer_set_report_path");
+
+static bool canRunBursts() {
+  // Sanitizers intercept what the sampler calls, and defer signals.
+  if (sanitizerMarker)
+    return false;
+  // An emulated call would not reach a shadow stack. Without one, this
+  // instruction does nothing.
+  uint64_t ShadowStack = 0;
+  asm volatile("rdsspq %0" : "+r"(ShadowStack));
+  __builtin_cpu_init();
+  return !ShadowStack && __builtin_cpu_supports("avx");
+}
+
+static Channel *attach() {
+  char *Text = getenv(ChannelVariable);
+  if (!Text)
+    return nullptr;
+  long ID = strtol(Text, &Text, 10);
+  shmid_ds Segment = {};
+  if (*Text != ':' || systemCall(SYS_shmctl, ID, IPC_STAT, &Segment) ||
+      Segment.shm_segsz != sizeof(Channel))
+    return nullptr;
+  long Address = systemCall(SYS_shmat, ID, 0, 0);
+  if (Address < 0)
+    return nullptr;
+  auto *Shared = reinterpret_cast<Channel *>(Address);
+  if (Shared->Token != strtoull(Text + 1, nullptr, 10) || Shared->Closed) {
+    systemCall(SYS_shmdt, Address);
+    return nullptr;
+  }
+  systemCall(SYS_madvise, Address, sizeof(Channel), MADV_DONTDUMP);
+  return Shared;
+}
+
+static void afterForkInChild() {
+  int Parent = ProcessID;
+  ProcessID = systemCall(SYS_getpid);
+  CodeCache::forgetAfterFork();
+  if (Thread *Self = Thread::afterFork())
+    Self->announce(PacketKind::Fork, Parent);
+}
+
+static void start() {
+  if (!canRunBursts() || !(TheChannel = attach()))
+    return;
+  ProcessID = systemCall(SYS_getpid);
+  findSignalFunctions();
+  Thread *Self = installTickHandler() ? Thread::adoptFirst() : nullptr;
+  if (!Self) {
+    TheChannel = nullptr;
+    return;
+  }
+  pthread_atfork(nullptr, nullptr, afterForkInChild);
+  Self->announce(PacketKind::Exec, systemCall(SYS_getppid));
+}
+
+bool sampler::isSampling() {
+  static std::atomic<bool> Started;
+  if (!Started && !Started.exchange(true)) {
+    int SavedError = errno;
+    SignalsBlocked Quiet;
+    start();
+    errno = SavedError;
+  }
+  return TheChannel;
+}
+
+__attribute__((constructor)) static void onLoad() { isSampling(); }
+
+__attribute__((destructor)) static void onExit() {
+  if (!TheChannel)
+    return;
+  // Stops the ticks first, so that no sample follows the exit.
+  if (Thread *Self = Thread::current())
+    Self->Ticks.stop();
+  sendTask(PacketKind::Exit, ProcessID, systemCall(SYS_getppid));
+}

@@ -1,0 +1,65 @@
+//===- Thread.h - The sampler's state for one thread ----------------------===//
+
+#ifndef LLVM_PGO_RUNTIME_SAMPLER_THREAD_H
+#define LLVM_PGO_RUNTIME_SAMPLER_THREAD_H
+
+#include "Runtime/Sampler/Channel.h"
+#include "Runtime/Sampler/Log.h"
+#include "Runtime/Sampler/Ticker.h"
+
+namespace llvm::pgo::sampler {
+
+/// A thread lives in a mapping of its own, with its stacks and its log: the
+/// program's stack may have no room even for a signal frame.
+class Thread {
+public:
+  /// Null in a thread that is not sampled.
+  static Thread *current();
+
+  /// Starts to sample the thread that loads the sampler.
+  static Thread *adoptFirst();
+  /// Starts again in the child's only thread.
+  static Thread *afterFork();
+
+  /// Null if there is no memory.
+  static Thread *allocate();
+  void release();
+
+  /// Called by the thread itself.
+  void begin(bool Alone);
+  void end();
+
+  /// Tells the recorder of the thread, unless that has been done.
+  void announce(PacketKind Kind, int ParentPid);
+
+  /// The alternate signal stack, as the kernel knows it.
+  stack_t signalStack() const;
+  /// The top of the stack for the sampler's own code in a burst.
+  uint64_t samplerStackTop() const;
+  /// The end of LogCapacity entries.
+  LogEntry *logEnd() const;
+
+  int Tid = 0;
+  Ticker Ticks;
+  /// The alternate signal stack, as the program knows it.
+  stack_t ProgramStack = {nullptr, SS_DISABLE, 0};
+
+  bool InBurst = false;
+  /// Where in the cache the burst has met a fault, or 0.
+  uint64_t Fault = 0;
+  /// Signals that the burst could not block, and that were sent meanwhile.
+  uint64_t DeferredSignals = 0;
+  siginfo_t Deferred[SIGSEGV + 1];
+
+  /// What the program asked the thread to run.
+  void *(*Routine)(void *) = nullptr;
+  void *Argument = nullptr;
+
+private:
+  char *Mapping = nullptr;
+  bool Announced = false;
+};
+
+} // namespace llvm::pgo::sampler
+
+#endif // LLVM_PGO_RUNTIME_SAMPLER_THREAD_H
