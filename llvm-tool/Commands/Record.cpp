@@ -13,10 +13,7 @@ static Error runRecord();
 static Command Record("record",
                       "Sample a command's branches, with or without hardware "
                       "support",
-                      runRecord);
-
-static cl::list<std::string> Words(cl::Positional, cl::desc("-- <command>..."),
-                                   cl::sub(Record), cl::cat(toolOptions()));
+                      runRecord, Command::TakesCommand);
 
 static cl::opt<std::string> Output("output", cl::init("perf.data"),
                                    cl::value_desc("file"),
@@ -58,13 +55,13 @@ static cl::opt<bool> Stacks("g", cl::desc("Record call stacks (always on)"),
 
 static Error runRecord() {
   RecordOptions Options;
-  Options.Command = Words;
+  Options.Command = commandWords();
   Options.Output = Output;
   Options.Quiet = Quiet;
   Options.NeedsBranches = Branches;
   if (Source.getNumOccurrences())
     Options.Source = Source;
-  if (Words.empty())
+  if (Options.Command.empty())
     return makeError("no command to record",
                      "usage: llvm-pgo record [-o perf.data] -- <command>");
   if (Output == "-" || Output.empty())

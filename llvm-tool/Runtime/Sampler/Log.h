@@ -13,6 +13,7 @@ enum class ExitKind : uint32_t {
   Continue,
   /// No branch: the next instruction has to run in place.
   Stop,
+  Conditional,
   Jump,
   Call,
   IndirectJump,
@@ -39,7 +40,7 @@ struct LogEntry {
   unsigned instructions() const { return Tag >> 3 & MaxInstructions; }
   ExitKind kind() const { return ExitKind(Tag & 7); }
 
-  bool isBranch() const { return kind() >= ExitKind::Jump; }
+  bool isBranch() const { return kind() >= ExitKind::Conditional; }
   bool isIndirect() const { return kind() >= ExitKind::IndirectJump; }
   bool isReturn() const { return kind() == ExitKind::Return; }
   bool isCall() const {

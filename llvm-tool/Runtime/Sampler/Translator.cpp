@@ -433,7 +433,7 @@ uint32_t BlockTranslator::run() {
        ++B) {
     retarget(B->Edge.Link, here());
     store(RCX, &ThreadScratch.Spill);
-    emitDirectExit(*B, ExitKind::Jump);
+    emitDirectExit(*B, ExitKind::Conditional);
   }
   __atomic_store_n(&Bucket, Block, __ATOMIC_RELEASE);
   return Block;

@@ -128,6 +128,20 @@ static uint64_t nativeCycles(const Trace &Burst) {
                             Instructions / 3 + (Burst.End - Burst.Begin));
 }
 
+/// llvm-profgen distrusts a stack at the start or the end of a function, and
+/// drops the sample. Returns how many entries after \p Last to end a window so
+/// that it does not.
+static unsigned endAfter(const LogEntry *Last, const LogEntry *End) {
+  constexpr unsigned MaxDelay = 12;
+  for (unsigned I = 0; I != MaxDelay && Last + I + 1 != End; ++I) {
+    const LogEntry &Entry = Last[I], &Next = Last[I + 1];
+    if ((Entry.kind() == ExitKind::Conditional || Entry.isReturn()) &&
+        !(Next.isReturn() && Next.instructions() <= 2))
+      return I;
+  }
+  return 0;
+}
+
 static bool sendWindow(Outbox &Out, const LogEntry *Last, unsigned NumBranches,
                        const CallStack &Stack) {
   unsigned NumFrames = std::min(Stack.depth() + 1, MaxFrames);
@@ -175,6 +189,10 @@ void sampler::sendWindows(Thread &Self, const Trace &Burst,
   for (uint64_t I = 0; I != Count; ++I) {
     uint64_t End = Length + (I * Choices + Self.Ticks.random(Choices)) / Count;
     for (; Seen < End; ++Next) {
+      Stack.step(*Next);
+      Seen += Next->isBranch();
+    }
+    for (unsigned Extra = endAfter(Next - 1, Burst.End); Extra; --Extra, ++Next) {
       Stack.step(*Next);
       Seen += Next->isBranch();
     }
