@@ -26,6 +26,8 @@ include(AddLLVM)
 set(LLVM_PGO_RESOURCE_DIR lib/llvm-pgo)
 
 add_compile_options(-Wall -Wextra -Wno-unused-parameter)
+# clang reports that libstdc++ 12's own stable_sort calls a deprecated function.
+add_compile_options(-Wno-deprecated-declarations)
 add_subdirectory(llvm-tool)
 if(LLVM_PGO_INCLUDE_TESTS)
   add_subdirectory(test)

@@ -11,6 +11,7 @@ file(GLOB commands CONFIGURE_DEPENDS Commands/*.cpp)
 # Everything below Commands/, as a library for the tool, tests and fuzzers.
 add_library(LLVMPGOCore STATIC ${sources})
 llvm_update_compile_flags(LLVMPGOCore)
+include(Report/Page/Embed.cmake)
 target_include_directories(LLVMPGOCore PUBLIC .)
 target_include_directories(LLVMPGOCore SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_compile_options(LLVMPGOCore PRIVATE -ffunction-sections -fdata-sections)

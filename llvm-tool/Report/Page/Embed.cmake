@@ -1,0 +1,10 @@
+# Joins the files of the report's page into one C++ string, ReportPage.inc.
+file(GLOB page_files "${CMAKE_CURRENT_LIST_DIR}/page.*")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_files})
+file(READ "${CMAKE_CURRENT_LIST_DIR}/page.css" page_style)
+file(READ "${CMAKE_CURRENT_LIST_DIR}/page.js" page_script)
+file(READ "${CMAKE_CURRENT_LIST_DIR}/page.html" page)
+file(CONFIGURE OUTPUT page/ReportPage.inc CONTENT "R\"page(${page})page\"" @ONLY)
+set_source_files_properties(
+  Report/HTMLReport.cpp PROPERTIES INCLUDE_DIRECTORIES
+                                   "${CMAKE_CURRENT_BINARY_DIR}/page")
