@@ -44,8 +44,8 @@ static cl::list<std::string>
 static cl::list<std::string>
     Traces("trace", cl::desc("A recording, XRay trace or gmon file"),
            cl::value_desc("file"), cl::sub(Report), cl::cat(toolOptions()));
-static cl::opt<std::string>
-    SourceDirectory("source-dir", cl::desc("Where relative source paths start"),
+static cl::opt<std::string> ComparisonPath("comparison", cl::desc("What 'llvm-pgo compare --json' wrote"), cl::value_desc("file"), cl::sub(Report), cl::cat(toolOptions()));
+static cl::opt<std::string> SourceDirectory("source-dir", cl::desc("Where relative source paths start"),
                     cl::value_desc("directory"), cl::init("."), cl::sub(Report),
                     cl::cat(toolOptions()));
 static cl::opt<unsigned> NumAnnotated(
@@ -76,6 +76,12 @@ static Error addTraces(ReportContents &Contents) {
   return loadCallGraph(Sources).moveInto(Contents.Trace);
 }
 
+static Error addComparison(ReportContents &Contents) {
+  if (ComparisonPath.empty())
+    return Error::success();
+  return readComparison(ComparisonPath).moveInto(Contents.Gain);
+}
+
 static Error addSizes(ReportContents &Contents) {
   for (const std::vector<std::string> *Build : {&Plain, &Optimized})
     for (StringRef Path : *Build)
@@ -89,7 +95,7 @@ static Error runReport() {
   if (ProfilePath.empty() && Traces.empty())
     return makeError("nothing to report on", "pass a profile, or --trace");
   ReportContents Contents;
-  for (auto Add : {addProfile, addTraces, addSizes})
+  for (auto Add : {addProfile, addTraces, addComparison, addSizes})
     if (Error E = Add(Contents))
       return E;
   Contents.Title =

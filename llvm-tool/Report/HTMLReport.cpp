@@ -266,6 +266,9 @@ void PageData::write() {
           json::Object{{"unit", unitName(Contents.Profile->Graph.Unit)},
                        {"hasBinaries", Contents.HasTrainingBinaries},
                        {"checkedStale", Contents.Profile->CheckedStale}});
+    if (const std::optional<Comparison> &Gain = Contents.Gain)
+      J.attribute("comparison", json::Object{{"speedup", Gain->Speedup}, {"low", Gain->Low}, {"high", Gain->High},
+          {"before", Gain->Baseline.Seconds}, {"after", Gain->Optimized.Seconds}, {"pairs", Gain->Pairs}, {"paired", Gain->Paired}});
     J.attributeArray("functions", [&] { writeFunctions(); });
     J.attributeArray("files", [&] {
       for (StringRef Path : Files)

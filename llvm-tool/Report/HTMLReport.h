@@ -4,6 +4,7 @@
 #define LLVM_PGO_REPORT_HTMLREPORT_H
 
 #include "Profile/ProfileDigest.h"
+#include "Report/Comparison.h"
 #include <optional>
 
 namespace llvm::pgo {
@@ -28,6 +29,7 @@ struct ReportContents {
   /// Whether the profile was held against the binaries that were trained.
   bool HasTrainingBinaries = false;
   std::optional<CallGraph> Trace;
+  std::optional<Comparison> Gain;
   std::vector<BinarySize> Sizes;
 };
 

@@ -118,12 +118,14 @@ const totalCost = sum(functions, (f) => f.self);
 const shareOf = (value, total) => (value === undefined ? undefined : value / (total || 1));
 const hasCounters = profile?.unit === "counts";
 
-function sourceListing({ first, lines, counts }) {
+function sourceListing({ first, lines, counts, missing }) {
   const byLine = new Map(counts);
   const most = Math.max(1, ...byLine.values());
   const body = make("tbody");
   lines.forEach((text, i) => {
     const count = byLine.get(first + i);
+    if (missing && count === undefined)
+      return;
     const row = make("tr", { className: count === 0 ? "cold" : count === most ? "hottest" : "" },
       make("td", { className: "number" }, count === undefined ? "" : compact(count)),
       make("td", { className: "number quiet" }, first + i),
@@ -159,6 +161,7 @@ function showFunction(f) {
     make("h3", {}, f.name),
     quiet(facts.filter(Boolean).join(" · ")),
     f.source ? sourceListing(f.source) : quiet(why),
+    f.source && hasCounters ? quiet("Only some paths have a counter; a line shows its busiest.") : "",
     callList("Callers", graph.calls.filter((call) => call.to === index), (call) => call.from),
     callList("Callees", graph.calls.filter((call) => call.from === index), (call) => call.to));
   const hottest = $("#detail .hottest");
@@ -339,7 +342,8 @@ function showComparison() {
   const times = (ratio) => ratio.toFixed(3) + "×";
   const verdict = c.low > 1 ? "good" : c.high < 1 ? "bad" : "";
   card(verdict ? "Speed-up" : "Speed-up: within the noise", times(c.speedup),
-    `95% interval ${times(c.low)} to ${times(c.high)}; ${seconds(c.before)} → ${seconds(c.after)}`, verdict);
+    `95% interval ${times(c.low)} to ${times(c.high)}\n` +
+    `${seconds(c.before)} → ${seconds(c.after)} of ${c.paired ? "CPU" : "wall"} time, ${c.pairs} pairs`, verdict);
 }
 
 function showSizes() {
