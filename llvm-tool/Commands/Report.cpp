@@ -44,8 +44,11 @@ static cl::list<std::string>
 static cl::list<std::string>
     Traces("trace", cl::desc("A recording, XRay trace or gmon file"),
            cl::value_desc("file"), cl::sub(Report), cl::cat(toolOptions()));
-static cl::opt<std::string> ComparisonPath("comparison", cl::desc("What 'llvm-pgo compare --json' wrote"), cl::value_desc("file"), cl::sub(Report), cl::cat(toolOptions()));
-static cl::opt<std::string> SourceDirectory("source-dir", cl::desc("Where relative source paths start"),
+static cl::opt<std::string> ComparisonPath(
+    "comparison", cl::desc("What 'llvm-pgo compare --json' wrote"),
+    cl::value_desc("file"), cl::sub(Report), cl::cat(toolOptions()));
+static cl::opt<std::string>
+    SourceDirectory("source-dir", cl::desc("Where relative source paths start"),
                     cl::value_desc("directory"), cl::init("."), cl::sub(Report),
                     cl::cat(toolOptions()));
 static cl::opt<unsigned> NumAnnotated(

@@ -36,6 +36,8 @@ struct ProfileDigest {
     /// The rest is what locateInSource adds.
     std::string File;
     unsigned Line = 0;
+    /// Bare line tables only give a line near the function's start.
+    bool LineIsExact = false;
     std::map<unsigned, uint64_t> LineCounts;
     /// It was inlined before it got its counters, which so miss those runs.
     bool HasUncountedCopies = false;

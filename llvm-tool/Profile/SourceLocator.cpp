@@ -6,6 +6,7 @@
 #include "Binary/InstructionIndex.h"
 #include "Binary/PseudoProbes.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/ProfileData/SampleProf.h"
@@ -128,8 +129,9 @@ void Locator::readDefinitions() {
       if (Digest.Source == ProfileDigest::Kind::Counters &&
           Die.find(dwarf::DW_AT_inline))
         F.HasUncountedCopies = true;
-      if (!F.Line) {
-        F.Line = Die.getDeclLine();
+      if (uint64_t Line = F.LineIsExact ? 0 : Die.getDeclLine()) {
+        F.Line = Line;
+        F.LineIsExact = true;
         F.File = Die.getDeclFile(FullPath);
       }
     }
@@ -156,23 +158,34 @@ void Locator::readSymbols() {
       ByName[Node.Name].push_back(Index);
     }
     const DILineInfo &Start = Frames.back().second;
-    Digest.Functions[Index].File = Start.FileName;
-    Digest.Functions[Index].Line =
-        Start.StartLine ? Start.StartLine : Start.Line;
+    ProfileDigest::Function &F = Digest.Functions[Index];
+    F.File = Start.FileName;
+    F.LineIsExact = Start.StartLine;
+    F.Line = F.LineIsExact ? Start.StartLine : Start.Line;
   }
+}
+
+/// Bare line tables know an inlined function only by its unqualified \p Name.
+static bool spellsName(StringRef MangledName, StringRef Name) {
+  Name = Name.split('<').first;
+  return MangledName.contains(utostr(Name.size()) + Name.str());
 }
 
 /// Gives the count under \p Key to the line of \p Function at \p Address.
 void Locator::annotate(uint32_t Function, uint64_t Address, uint32_t Key) {
   ProfileDigest::Function &F = Digest.Functions[Function];
   auto Frames = framesAt(Address);
-  const auto *Frame = find_if(
-      Frames, [&](const auto &Frame) { return Frame.first == Function; });
+  StringRef Symbol = Digest.Graph.Functions[Function].Name;
+  const auto *Frame = find_if(Frames, [&](const auto &Frame) {
+    return Frame.first == Function ||
+           (Frame.first == Unknown &&
+            spellsName(Symbol, Frame.second.FunctionName));
+  });
   if (Frame == Frames.end() || !Frame->second.Line)
     return;
   const DILineInfo &Where = Frame->second;
   if (F.File.empty() ||
-      (F.File == Where.FileName && Where.Line < F.Line && !Where.StartLine)) {
+      (F.File == Where.FileName && Where.Line < F.Line && !F.LineIsExact)) {
     F.File = Where.FileName;
     F.Line = Where.Line;
   }
@@ -256,7 +269,7 @@ Error Locator::annotateProbes() {
 /// Samples by line are keyed by their distance from the function's first line.
 static void annotateLineOffsets(ProfileDigest::Function &F) {
   for (auto [Offset, Count] : F.Counts)
-    if (F.Line && Offset < 0x8000)
+    if (F.LineIsExact && Offset < 0x8000)
       F.LineCounts[F.Line + Offset] =
           std::max(F.LineCounts[F.Line + Offset], Count);
 }

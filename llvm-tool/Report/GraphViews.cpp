@@ -11,6 +11,10 @@
 using namespace llvm;
 using namespace llvm::pgo;
 
+std::string pgo::readableName(StringRef Symbol) {
+  return demangle(Symbol.split(".__uniq.").first);
+}
+
 StringRef pgo::unitName(CallGraph::CostUnit Unit) {
   static constexpr StringLiteral Names[] = {"seconds", "ticks", "samples",
                                             "counts"};
@@ -60,7 +64,7 @@ static void printDOT(const CallGraph &Graph, const GraphViewOptions &Opts,
   auto CloseVertex = attributeCloser(Graph.Functions, Opts.VertexColor, OS);
   for (const CallGraph::Function &F : Graph.Functions) {
     OS << 'F' << F.Id << " [label=\"" << (Records ? "{" : "")
-       << dotLabel(demangle(F.Name), Records);
+       << dotLabel(readableName(F.Name), Records);
     if (Records) {
       OS << '|';
       printStatistic(F.Stats, Opts.VertexLabel, OS);
@@ -100,7 +104,7 @@ static void printTable(const CallGraph &Graph, const GraphViewOptions &Opts,
     if (Graph.HasDistributions)
       for (double Value : {S.Min, S.Median, S.Pct90, S.Pct99, S.Max})
         OS << format(Cost, Value);
-    OS << "  " << demangle(F->Name) << '\n';
+    OS << "  " << readableName(F->Name) << '\n';
   }
 }
 

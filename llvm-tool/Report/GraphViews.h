@@ -31,6 +31,9 @@ struct GraphViewOptions {
 Error writeGraph(const CallGraph &Graph, const GraphViewOptions &Opts,
                  raw_ostream &OS);
 
+/// Demangled, without the hash that makes a static function's symbol unique.
+std::string readableName(StringRef Symbol);
+
 /// Such as "seconds".
 StringRef unitName(CallGraph::CostUnit Unit);
 

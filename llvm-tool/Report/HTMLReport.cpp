@@ -47,14 +47,14 @@ static json::Value text(StringRef Bytes) {
 }
 
 /// What a drawing has room for: no scope, template arguments or parameters.
-static std::string shortName(const std::string &Symbol) {
+static std::string shortName(StringRef Name) {
+  std::string Symbol = Name.split('.').first.str();
   ItaniumPartialDemangler Demangler;
-  if (!StringRef(Symbol).starts_with("_Z") ||
-      Demangler.partialDemangle(Symbol.c_str()))
-    return Symbol;
-  std::unique_ptr<char, decltype(&free)> Name(
+  if (!Name.starts_with("_Z") || Demangler.partialDemangle(Symbol.c_str()))
+    return readableName(Name);
+  std::unique_ptr<char, decltype(&free)> Base(
       Demangler.getFunctionBaseName(nullptr, nullptr), free);
-  return Name && *Name ? Name.get() : demangle(Symbol);
+  return Base && *Base ? Base.get() : readableName(Name);
 }
 
 namespace {
@@ -169,10 +169,10 @@ void PageData::writeFunctions() {
     J.object([&] {
       const CallGraph::Function *Node =
           NodeOf[Row] == None ? nullptr : &Graph.Functions[NodeOf[Row]];
-      J.attribute(
-          "name",
-          text(demangle(Node ? Node->Name
-                             : Contents.Profile->Graph.Functions[Row].Name)));
+      J.attribute("name",
+                  text(readableName(
+                      Node ? Node->Name
+                           : Contents.Profile->Graph.Functions[Row].Name)));
       if (Row < NumProfiled)
         writeProfiled(Row);
       if (!Node || Graph.Unit == CallGraph::CostUnit::Counts)
@@ -267,8 +267,13 @@ void PageData::write() {
                        {"hasBinaries", Contents.HasTrainingBinaries},
                        {"checkedStale", Contents.Profile->CheckedStale}});
     if (const std::optional<Comparison> &Gain = Contents.Gain)
-      J.attribute("comparison", json::Object{{"speedup", Gain->Speedup}, {"low", Gain->Low}, {"high", Gain->High},
-          {"before", Gain->Baseline.Seconds}, {"after", Gain->Optimized.Seconds}, {"pairs", Gain->Pairs}, {"paired", Gain->Paired}});
+      J.attribute("comparison", json::Object{{"speedup", Gain->Speedup},
+                                             {"low", Gain->Low},
+                                             {"high", Gain->High},
+                                             {"before", Gain->Baseline.Seconds},
+                                             {"after", Gain->Optimized.Seconds},
+                                             {"pairs", Gain->Pairs},
+                                             {"paired", Gain->Paired}});
     J.attributeArray("functions", [&] { writeFunctions(); });
     J.attributeArray("files", [&] {
       for (StringRef Path : Files)

@@ -49,14 +49,16 @@ def make_traces():
 
 
 def make_large_program():
-    """Each function loops, calls two others once, and now and then recurses."""
+    """Each function loops and calls up to three others; a few form cycles."""
     if pathlib.Path("large.profdata").exists():
         return
     rng = random.Random(1)
     lines = ["volatile int sink;"] + [f"void f{i}(int);" for i in range(FUNCTIONS)]
     for i in range(FUNCTIONS):
         calls = [f"if (go) f{j}(go);" for j in (2 * i + 1, 2 * i + 2) if j < FUNCTIONS]
-        calls.append(f"if (go) f{rng.randrange(FUNCTIONS)}(0);")
+        # Calls back up would make one huge cycle, on which gprof takes minutes.
+        other = rng.randrange(i, FUNCTIONS) if i % 500 else i // 2
+        calls.append(f"if (go) f{other}(0);")
         loop = f"for (int n = 0; n < {rng.randrange(4000)}; n++) sink = n;"
         lines += [f"void f{i}(int go) {{", loop, *calls, "}"]
     lines.append("int main(void) { for (int n = 0; n < 3; n++) f0(1); }")
