@@ -300,17 +300,25 @@ std::vector<const SourceFunction *> DebugInfo::allFunctions() {
   return All;
 }
 
-SourceLocation DebugInfo::locate(uint64_t Address) {
+const SourceScope *DebugInfo::findScope(uint64_t Address) {
   Unit *U = Impl->ByAddress.lookup(Address);
   Subprogram *F = U ? Impl->findFunction(*U, Address) : nullptr;
   if (!F)
-    return {};
+    return nullptr;
   if (!F->Scopes)
     Impl->readScopes(*F);
-  if (!U->Lines)
-    Impl->readLines(*U);
-  auto [Line, Discriminator] = U->Lines->lookup(Address);
-  return {F->Scopes->lookup(Address), Line, Discriminator};
+  return F->Scopes->lookup(Address);
+}
+
+SourceLocation DebugInfo::locate(uint64_t Address) {
+  const SourceScope *Scope = findScope(Address);
+  if (!Scope)
+    return {};
+  Unit &U = *Impl->ByAddress.lookup(Address);
+  if (!U.Lines)
+    Impl->readLines(U);
+  auto [Line, Discriminator] = U.Lines->lookup(Address);
+  return {Scope, Line, Discriminator};
 }
 
 void DebugInfo::reportProblems() const {

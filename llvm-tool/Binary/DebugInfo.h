@@ -38,6 +38,9 @@ struct SourceLocation {
   uint32_t Line = 0, Discriminator = 0;
 
   explicit operator bool() const { return Scope; }
+  bool operator!=(const SourceLocation &Other) const {
+    return Scope != Other.Scope || Line != Other.Line || Discriminator != Other.Discriminator;
+  }
   /// The call that Scope was inlined at, if it was.
   SourceLocation caller() const {
     return {Scope->Caller, Scope->CallLine, Scope->CallDiscriminator};
@@ -64,6 +67,8 @@ public:
   /// Reads every compile unit.
   std::vector<const SourceFunction *> allFunctions();
 
+  /// The innermost scope, or null. This needs no line table.
+  const SourceScope *findScope(uint64_t Address);
   SourceLocation locate(uint64_t Address);
 
   /// Warns of the .dwo files that were needed and not found, and of damage.

@@ -1,0 +1,67 @@
+//===- ContextTree.cpp - A profile for each calling context ---------------===//
+
+#include "Profile/ContextTree.h"
+
+using namespace llvm;
+using namespace llvm::pgo;
+using namespace llvm::sampleprof;
+
+FunctionSamples &ContextTree::profileOf(ContextTrieNode &Node) {
+  if (!Node.getFunctionSamples()) {
+    Profiles.emplace_back().setFunction(Node.getFuncName());
+    Node.setFunctionSamples(&Profiles.back());
+  }
+  return *Node.getFunctionSamples();
+}
+
+void ContextTree::merge(ContextTrieNode &Into, ContextTrieNode &From) {
+  if (const FunctionSamples *Source = From.getFunctionSamples()) {
+    FunctionSamples &Sum = profileOf(Into);
+    if (Sum.merge(*Source) == sampleprof_error::hash_mismatch)
+      return;
+    if (Source->getContext().hasAttribute(ContextWasInlined))
+      Sum.getContext().setAttribute(ContextWasInlined);
+  }
+  for (ContextTrieNode &Child : make_second_range(From.getAllChildContext()))
+    merge(*Into.getOrCreateChildContext(Child.getCallSiteLoc(),
+                                        Child.getFuncName()),
+          Child);
+}
+
+void ContextTree::take(ContextTrieNode &Node, SampleContextFrameVector &Callers,
+                       SampleProfileMap &Result) {
+  Callers.emplace_back(Node.getFuncName(), LineLocation(0, 0));
+  if (FunctionSamples *Profile = Node.getFunctionSamples()) {
+    Profile->getContext().setContext(Contexts.emplace_back(Callers));
+    SampleContext Key = Profile->getContext();
+    Result.try_emplace(Key, std::move(*Profile));
+  }
+  for (ContextTrieNode &Child : make_second_range(Node.getAllChildContext())) {
+    Callers.back().Location = Child.getCallSiteLoc();
+    take(Child, Callers, Result);
+  }
+  Callers.pop_back();
+}
+
+SampleProfileMap ContextTree::takeProfiles() {
+  SampleProfileMap Result;
+  SampleContextFrameVector Callers;
+  for (ContextTrieNode &Node : make_second_range(root().getAllChildContext()))
+    take(Node, Callers, Result);
+  root().getAllChildContext().clear();
+  Profiles.clear();
+  return Result;
+}
+
+ContextTrieNode &ContextFinder::operator[](PathID Path) {
+  Nodes.resize(Paths.size());
+  if (!Nodes[Path]) {
+    PathID Parent = Paths.parent(Path);
+    SourceFrame Caller =
+        Parent == EmptyPath ? SourceFrame() : Frames[Paths.label(Parent)];
+    Nodes[Path] = (*this)[Parent].getOrCreateChildContext(
+        {Caller.Location, Caller.Discriminator},
+        FunctionId(Frames[Paths.label(Path)].Function));
+  }
+  return *Nodes[Path];
+}

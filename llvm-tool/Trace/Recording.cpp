@@ -1,0 +1,88 @@
+//===- Recording.cpp - The events and samples of a perf recording ---------===//
+
+#include "Trace/Recording.h"
+#include "Support/Diagnostics.h"
+#include "Support/Files.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
+#include <sys/mman.h>
+#include <thread>
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+/// A pipe cannot be read twice, and may hold more than fits in memory.
+static Expected<std::unique_ptr<MemoryBuffer>> spool(StringRef Path) {
+  int FD;
+  SmallString<128> Copy;
+  std::error_code EC = sys::fs::createTemporaryFile("recording", "", FD, Copy);
+  if (EC)
+    return makeFileError(Path, "cannot make a temporary copy: " + EC.message(),
+                         "set TMPDIR to a directory that can be written");
+  sys::fs::remove(Copy);
+  scope_exit Close([&] { sys::fs::closeFile(FD); });
+  if ((EC = sys::fs::copy_file(Path == "-" ? "/dev/stdin" : Path, FD)))
+    return makeFileError(Path, "cannot make a temporary copy: " + EC.message());
+  return errorOrToExpected(MemoryBuffer::getOpenFile(
+      FD, Path, -1, /*RequiresNullTerminator=*/false));
+}
+
+Expected<std::unique_ptr<Recording>> Recording::open(StringRef Path,
+                                                     unsigned Threads) {
+  sys::fs::file_type Type = sys::fs::get_file_type(Path);
+  if (Type == sys::fs::file_type::directory_file)
+    return makeFileError(Path, "it is a directory",
+                         "name each recording; if perf made the directory, "
+                         "record without --threads");
+  auto Contents = Path == "-" || Type == sys::fs::file_type::fifo_file
+                      ? spool(Path)
+                      : readFile(Path);
+  if (!Contents)
+    return Contents.takeError();
+  return open(std::move(*Contents), Threads);
+}
+
+Expected<std::unique_ptr<Recording>>
+Recording::open(std::unique_ptr<MemoryBuffer> Contents, unsigned Threads) {
+  StringRef Data = Contents->getBuffer();
+  if (Data.starts_with("PERFILE2"))
+    return openPerfData(std::move(Contents));
+  StringRef Path = Contents->getBufferIdentifier();
+  if (Data.starts_with("2ELIFREP"))
+    return makeFileError(Path, "it was recorded on a big-endian machine");
+  if (Data.take_front(4096).contains('\0'))
+    return makeFileError(Path, "it is neither perf.data nor text",
+                         "pass what 'perf record' or 'llvm-pgo record' wrote, "
+                         "unpacked, or what 'perf script' printed");
+  return openPerfScript(std::move(Contents), Threads);
+}
+
+void Recording::release(StringRef Part) const {
+  if (Contents->getBufferKind() != MemoryBuffer::MemoryBuffer_MMap)
+    return;
+  // A fault also maps the pages around it, which may have been released before.
+  constexpr uint64_t FaultAround = 64 << 10;
+  uint64_t Offset = Part.data() - Contents->getBufferStart();
+  uint64_t Begin =
+      alignDown(Offset - std::min(Offset, FaultAround), FaultAround);
+  uint64_t End = std::min<uint64_t>(Offset + Part.size() + FaultAround,
+                                    Contents->getBufferSize());
+  madvise(const_cast<char *>(Contents->getBufferStart()) + Begin, End - Begin,
+          MADV_DONTNEED);
+}
+
+void Recording::runJobs(size_t Count, unsigned Threads,
+                        function_ref<void(unsigned, size_t)> Work) {
+  std::atomic<size_t> Next = 0;
+  auto Run = [&](unsigned Thread) {
+    for (size_t Job = Next++; Job < Count; Job = Next++)
+      Work(Thread, Job);
+  };
+  std::vector<std::thread> Others;
+  for (unsigned Thread = 1; Thread < std::min<size_t>(Threads, Count); ++Thread)
+    Others.emplace_back(Run, Thread);
+  Run(0);
+  for (std::thread &Other : Others)
+    Other.join();
+}
