@@ -106,12 +106,9 @@ void FunctionBlocks::finish() {
   }
 }
 
-Expected<std::vector<FunctionBlocks>>
+std::vector<FunctionBlocks>
 FunctionBlocks::decode(const BinaryFile &File,
                        ArrayRef<const Symbol *> Functions) {
-  Expected<std::vector<uint64_t>> Entries = findLandingPads(File);
-  if (!Entries)
-    return Entries.takeError();
   std::vector<FunctionBlocks> Result;
   for (const Symbol *Function : Functions)
     Result.push_back(FunctionBlocks(*Function));
@@ -128,10 +125,11 @@ FunctionBlocks::decode(const BinaryFile &File,
       Result[I].disassemble(File, Decoders[Thread], Exits[Thread]);
   });
 
+  std::vector<uint64_t> Entries = findLandingPads(File);
   // The parts of a split function jump into each other.
   for (ArrayRef<uint64_t> Some : Exits)
-    append_range(*Entries, Some);
-  for (uint64_t Address : *Entries) {
+    append_range(Entries, Some);
+  for (uint64_t Address : Entries) {
     auto After = partition_point(Result, [&](const FunctionBlocks &F) {
       return F.symbol().Address <= Address;
     });

@@ -14,8 +14,8 @@ public:
   /// Decodes \p Functions, which are in order of address. Blocks start at the
   /// targets of their jumps, jump tables and exception tables, and after jumps
   /// and returns.
-  static Expected<std::vector<FunctionBlocks>>
-  decode(const BinaryFile &File, ArrayRef<const Symbol *> Functions);
+  static std::vector<FunctionBlocks> decode(const BinaryFile &File,
+                                            ArrayRef<const Symbol *> Functions);
 
   const Symbol &symbol() const { return *Function; }
   ArrayRef<MachineInstruction> instructions() const { return Instructions; }

@@ -8,7 +8,7 @@
 namespace llvm::pgo {
 
 /// The landing pads in the exception tables of \p File, in no order.
-Expected<std::vector<uint64_t>> findLandingPads(const BinaryFile &File);
+std::vector<uint64_t> findLandingPads(const BinaryFile &File);
 
 } // namespace llvm::pgo
 

@@ -79,9 +79,9 @@ static void place(const MCDecodedPseudoProbe &Probe,
     Result.Tightened = Tightened[Kept];
 }
 
-Expected<std::vector<ProbePlacement>>
-pgo::placeProbes(const BinaryFile &File, const SymbolTable &Symbols,
-                 const PseudoProbes &Probes) {
+std::vector<ProbePlacement> pgo::placeProbes(const BinaryFile &File,
+                                             const SymbolTable &Symbols,
+                                             const PseudoProbes &Probes) {
   const AddressProbesMap &Sorted = Probes.getAddress2ProbesMap();
   std::vector<ProbePlacement> Result(Sorted.size());
   std::vector<const Symbol *> Functions;
@@ -95,11 +95,9 @@ pgo::placeProbes(const BinaryFile &File, const SymbolTable &Symbols,
       Functions.push_back(Current);
   }
 
-  auto Decoded = FunctionBlocks::decode(File, Functions);
-  if (!Decoded)
-    return Decoded.takeError();
   size_t Next = 0;
-  for (const FunctionBlocks &Function : *Decoded) {
+  for (const FunctionBlocks &Function :
+       FunctionBlocks::decode(File, Functions)) {
     std::vector<uint64_t> Tightened = tighten(Function);
     for (; Next < Result.size(); ++Next) {
       if (Result[Next].Function == &Function.symbol())

@@ -27,9 +27,9 @@ struct ProbePlacement {
 };
 
 /// A placement for each of Probes.getAddress2ProbesMap().
-Expected<std::vector<ProbePlacement>> placeProbes(const BinaryFile &File,
-                                                  const SymbolTable &Symbols,
-                                                  const PseudoProbes &Probes);
+std::vector<ProbePlacement> placeProbes(const BinaryFile &File,
+                                        const SymbolTable &Symbols,
+                                        const PseudoProbes &Probes);
 
 } // namespace llvm::pgo
 

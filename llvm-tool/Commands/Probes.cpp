@@ -123,8 +123,7 @@ static Error runProbes() {
 
   std::vector<ProbePlacement> Placements;
   if (*Wanted != Decode || !Output.empty())
-    if (Error E = placeProbes(**File, *Symbols, **Probes).moveInto(Placements))
-      return E;
+    Placements = placeProbes(**File, *Symbols, **Probes);
   if (Error E = list(**File, **Probes, *Wanted, Placements))
     return E;
   if (Output.empty())

@@ -145,7 +145,11 @@ Expected<FileFacts> InstrMerger::addFile(const WeightedFile &File,
 
   std::optional<RawProfile> Raw =
       Correlator ? std::nullopt : RawProfile::parse(Bytes);
-  if (Raw && Raw->addTo(To, File)) {
+  if (Raw) {
+    if (!Raw->addTo(To, File))
+      return makeInstrProfileError(
+          File.Path, make_error<InstrProfError>(instrprof_error::malformed,
+                                                "its names are unreadable"));
     FileFacts Facts;
     Facts.Kind = Raw->kind();
     Facts.HasFunctions = Raw->hasFunctions();

@@ -11,6 +11,7 @@
 
 #include "Profile/RawProfile.h"
 #include "Profile/CounterSums.h"
+#include "llvm/Support/DataExtractor.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -224,6 +225,24 @@ static FunctionKey keyOf(const RawInstrProf::ProfileData<uint64_t> &Record) {
   return Key;
 }
 
+/// Whether the runs of names, each two sizes and its bytes, fit in \p Names.
+/// InstrProfSymtab takes that on trust.
+static bool namesFit(StringRef Names) {
+  constexpr uint64_t BestZlibRatio = 1032;
+  while (!Names.empty()) {
+    DataExtractor Data(Names, /*IsLittleEndian=*/true, /*AddressSize=*/8);
+    DataExtractor::Cursor At(0);
+    uint64_t Size = Data.getULEB128(At);
+    uint64_t Compressed = Data.getULEB128(At);
+    Data.skip(At, Compressed ? Compressed : Size);
+    if (errorToBool(At.takeError()) ||
+        (Compressed && Size > Compressed * BestZlibRatio))
+      return false;
+    Names = Names.drop_front(At.tell()).ltrim('\0');
+  }
+  return true;
+}
+
 bool RawProfile::addTo(CounterSums &Sums, const WeightedFile &From) const {
   std::vector<FunctionSum *> Functions;
   std::optional<InstrProfSymtab> Names;
@@ -233,7 +252,7 @@ bool RawProfile::addTo(CounterSums &Sums, const WeightedFile &From) const {
   if (is_contained(Functions, nullptr)) {
     Names.emplace();
     for (const Module &M : Modules)
-      if (errorToBool(Names->create(M.Names)))
+      if (!namesFit(M.Names) || errorToBool(Names->create(M.Names)))
         return false;
     for (const Module &M : Modules)
       for (const Record &R : M.Records)
