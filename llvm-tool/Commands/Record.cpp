@@ -15,6 +15,9 @@ static Command Record("record",
                       "support",
                       runRecord, Command::TakesCommand);
 
+static cl::list<std::string> Strays(cl::Positional, cl::desc("-- <command>"),
+                                    cl::sub(Record), cl::cat(toolOptions()));
+
 static cl::opt<std::string> Output("output", cl::init("perf.data"),
                                    cl::value_desc("file"),
                                    cl::desc("Where to write (perf.data)"),
@@ -61,8 +64,8 @@ static Error runRecord() {
   Options.NeedsBranches = Branches;
   if (Source.getNumOccurrences())
     Options.Source = Source;
-  if (Options.Command.empty())
-    return makeError("no command to record",
+  if (Options.Command.empty() || !Strays.empty())
+    return makeError("the command to record has to follow '--'",
                      "usage: llvm-pgo record [-o perf.data] -- <command>");
   if (Output == "-" || Output.empty())
     return makeError("a recording has to go to a file", "name one with -o");

@@ -170,3 +170,4 @@ void BurstReceiver::close() { Shared->Closed = true; }
 uint64_t BurstReceiver::numBursts() const { return Shared->Bursts; }
 uint64_t BurstReceiver::numUntraced() const { return Shared->Untraced; }
 uint64_t BurstReceiver::numLost() const { return Shared->Lost; }
+uint64_t BurstReceiver::numSandboxes() const { return Shared->Sandboxes; }

@@ -32,6 +32,7 @@ public:
   uint64_t numBursts() const;
   uint64_t numUntraced() const;
   uint64_t numLost() const;
+  uint64_t numSandboxes() const;
 
 private:
   void reclaimAbandonedSlots();

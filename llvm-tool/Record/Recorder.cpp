@@ -110,7 +110,7 @@ Error Recording::start(StringRef Executable) {
 
   // Beside bursts, most of the timer's samples are thrown away.
   if (Error E = Timer.emplace().attach(
-          Child.pid(), Bursts ? std::max(Period, Second / 1000) : Period)) {
+          Child.pid(), Bursts ? std::max(4 * Period, Second / 1000) : Period)) {
     if (!Bursts)
       return E;
     consumeError(std::move(E));
@@ -131,7 +131,7 @@ Error Recording::start(StringRef Executable) {
 std::chrono::microseconds Recording::drainInterval() const {
   uint64_t CPUs = Bursts ? hardware_concurrency().compute_thread_count() : 1;
   return std::chrono::microseconds(std::clamp<uint64_t>(
-      100 * uint64_t(1000000) / (CPUs * Options.Frequency), 500, 50000));
+      100 * uint64_t(1000000) / (CPUs * Options.Frequency), 500, 100000));
 }
 
 void Recording::drain(bool IsLast) {
@@ -170,6 +170,11 @@ void Recording::finish() {
     reportWarning(Output +
                       ": recording stopped early: " + toString(std::move(E)),
                   "the file is valid, and holds what was recorded until then");
+  if (Bursts && Bursts->numSandboxes())
+    reportWarning(Output + ": sampling stopped in " +
+                      Twine(Bursts->numSandboxes()) +
+                      " process(es) that installed a seccomp filter",
+                  "turn the program's sandbox off, or pass --source=timer");
   if (Options.Quiet)
     return;
 

@@ -90,11 +90,15 @@ std::optional<std::string> pgo::whyNoBurstsIn(StringRef Path) {
   if (!ELF || ELF->getArch() != Triple::x86_64)
     return "it is not an x86-64 program";
 
-  auto Headers = expectedToOptional(ELF->getELFFile().program_headers());
-  if (Headers && none_of(*Headers, [](const auto &Header) {
-        return Header.p_type == ELF::PT_INTERP;
-      }))
+  StringRef Loader;
+  if (auto Headers = expectedToOptional(ELF->getELFFile().program_headers()))
+    for (const auto &Header : *Headers)
+      if (Header.p_type == ELF::PT_INTERP)
+        Loader = ELF->getData().substr(Header.p_offset, Header.p_filesz);
+  if (Loader.empty())
     return "it is linked statically";
+  if (!Loader.contains("ld-linux"))
+    return "it is not linked with glibc";
 
   for (const object::ELFSymbolRef &Symbol : ELF->getDynamicSymbolIterators()) {
     StringRef Name = expectedToOptional(Symbol.getName()).value_or("");

@@ -36,10 +36,15 @@ static std::atomic<void *> CancelHandler;
 static Trace trace(Thread &Self, SignalFrame Frame) {
   greg_t *Registers = Frame.registers();
   LogEntry *&Cursor = ThreadScratch.Cursor;
-  Trace Result = {Cursor = Self.logEnd() - LogCapacity, nullptr, 0, 0};
+  Trace Result = {Cursor = Self.logEnd() - LogCapacity, nullptr, 0, 0, true};
+  // A page fault in the sampler's memory must not be timed as the program's.
+  for (LogEntry *Entry = Cursor; Entry < Self.logEnd();
+       Entry += PageSize / sizeof(LogEntry))
+    Entry->Tag = 0;
   uint64_t Start = __builtin_ia32_rdtsc();
   const LogEntry *Via = nullptr;
   while (const void *Code = CodeCache::blockFor(Registers[REG_RIP], Via)) {
+    (void)*static_cast<const volatile char *>(Code);
     uint64_t Entered = __builtin_ia32_rdtsc();
     enterCache(Registers, Frame.extendedState(),
                Frame.extendedLayout().xstate_bv, Code);
@@ -54,10 +59,14 @@ static Trace trace(Thread &Self, SignalFrame Frame) {
     }
     const LogEntry &Last = Cursor[-1];
     Registers[REG_RIP] = CodeCache::targetOf(Last);
-    if (Cursor == Self.logEnd() || Last.kind() == ExitKind::Stop ||
-        (Cursor - Result.Begin >= MinEntries &&
-         Left - Start - Result.Cycles > TranslationBudget))
+    if (Last.kind() == ExitKind::Stop)
       break;
+    if (Cursor == Self.logEnd() ||
+        (Cursor - Result.Begin >= MinEntries &&
+         Left - Start - Result.Cycles > TranslationBudget)) {
+      Result.WasCut = false;
+      break;
+    }
     Via = Last.isIndirect() ? nullptr : &Last;
   }
   Result.End = Cursor;
@@ -82,11 +91,10 @@ static void runBursts(Thread &Self, SignalFrame Frame, uint64_t Weight) {
     }
     ++TheChannel->Bursts;
     // A burst that is cut short is the last, and takes the remaining weight.
-    bool IsLast = Burst.End[-1].kind() == ExitKind::Stop;
-    uint64_t Share = IsLast ? Weight : Weight / Left;
+    uint64_t Share = Burst.WasCut ? Weight : Weight / Left;
     Weight -= Share;
     sendWindows(Self, Burst, Frame.registers(), Share);
-    if (IsLast)
+    if (Burst.WasCut)
       break;
   }
   CodeCache::leave();
@@ -144,7 +152,7 @@ static void onTick(int Signal, siginfo_t *Info, void *Opaque) {
     return;
   }
   Thread *Self = Thread::current();
-  if (!Self)
+  if (!Self || Sandboxed)
     return;
   // The frame of a fault would overwrite this one.
   Frame = Frame.copyBelow(Self->samplerStackTop());
@@ -168,7 +176,7 @@ bool sampler::installTickHandler() {
 INTERPOSER int pthread_cancel(pthread_t Target) {
   static Hidden<int(pthread_t)> Real("pthread_cancel");
   int Result = Real.get()(Target);
-  if (TheChannel)
+  if (TheChannel && !Sandboxed)
     installTickHandler();
   return Result;
 }

@@ -14,6 +14,7 @@ add_library(
   Modules.cpp
   Outbox.cpp
   Process.cpp
+  Sandbox.cpp
   Switch.S
   Thread.cpp
   Ticker.cpp

@@ -27,7 +27,7 @@ constexpr unsigned MaxFrames = 127;
 
 /// A sample is sent for about this many cycles' worth of a tick, in taken
 /// branches: at C cycles a branch, a tick yields SampleCycles / C samples.
-constexpr uint64_t SampleCycles = 128;
+constexpr uint64_t SampleCycles = 64;
 
 enum class PacketKind : uint32_t { Exec, Fork, Exit, Mapping, Sample };
 
@@ -82,6 +82,8 @@ struct Channel {
   std::atomic<uint64_t> Lost;
   /// Ticks that started a burst, and those in code that cannot be traced.
   std::atomic<uint64_t> Bursts, Untraced;
+  /// Processes that have stopped sampling to enter a sandbox.
+  std::atomic<uint64_t> Sandboxes;
 
   alignas(64) std::atomic<int32_t> States[NumSlots];
   alignas(4096) Slot Slots[NumSlots];

@@ -110,12 +110,11 @@ bool sampler::faultsAreIntercepted() {
 }
 
 /// Returns whether the dispatcher is to be installed in the handler's place.
-/// The child of a vfork shares the table but not the handlers, and is not
-/// sampled.
+/// The child of a vfork must not use the table, which is its parent's.
 static bool takeOver(int Signal, void *Handler, uint64_t Flags) {
   if (!isFunction(Handler) || isDispatcher(Handler) ||
       !(Flags & SA_ONSTACK || signalBit(Signal) & FaultMask) ||
-      systemCall(SYS_getpid) != ProcessID)
+      !isSampledProcess())
     return false;
   Handlers[Signal] = {reinterpret_cast<uint64_t>(Handler),
                       (Flags & SA_SIGINFO) != 0, (Flags & SA_RESETHAND) != 0};
@@ -189,7 +188,7 @@ INTERPOSER sighandler_t sigset(int Signal, sighandler_t New) noexcept {
 
 INTERPOSER int sigaltstack(const stack_t *New, stack_t *Old) noexcept {
   Thread *Self = isSampling() ? Thread::current() : nullptr;
-  if (!Self || systemCall(SYS_getpid) != ProcessID)
+  if (!Self || !isSampledProcess())
     return RealSigaltstack.get()(New, Old);
   SignalsBlocked Quiet;
   stack_t Previous = Self->ProgramStack;
@@ -202,10 +201,8 @@ INTERPOSER int sigaltstack(const stack_t *New, stack_t *Old) noexcept {
     long Failure = Previous.ss_flags & SS_ONSTACK
                        ? -EPERM
                        : systemCall(SYS_sigaltstack, New, 0);
-    if (Failure) {
-      errno = -Failure;
-      return -1;
-    }
+    if (Failure)
+      return withErrno(Failure);
     if (systemCall(SYS_sigaltstack, &Ours, &Self->ProgramStack))
       Self->ProgramStack = *New;
   }

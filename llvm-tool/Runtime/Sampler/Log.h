@@ -46,6 +46,10 @@ struct LogEntry {
   bool isCall() const {
     return kind() == ExitKind::Call || kind() == ExitKind::IndirectCall;
   }
+  int depthChange() const {
+    static constexpr int8_t ByKind[] = {0, 0, 0, 0, 1, 0, 1, -1};
+    return ByKind[unsigned(kind())];
+  }
 };
 static_assert(sizeof(LogEntry) == 16);
 

@@ -14,7 +14,7 @@
 #include "Runtime/Sampler/System.h"
 #include "Runtime/Sampler/Thread.h"
 #include <algorithm>
-#include <cerrno>
+
 #include <charconv>
 #include <climits>
 #include <cstring>
@@ -311,9 +311,9 @@ INTERPOSER int mprotect(void *Address, size_t Size, int Protection) noexcept {
              Code.Begin < Pages.End && Pages.Begin < Code.End;
     });
   };
-  if (Object File; Protection != (PROT_READ | PROT_EXEC) && Size &&
-                   (File.find(Pages.Begin) || File.find(Pages.End - 1)) &&
-                   IsCode(File)) {
+  if (Object File;
+      !Sandboxed && Protection != (PROT_READ | PROT_EXEC) && Size &&
+      (File.find(Pages.Begin) || File.find(Pages.End - 1)) && IsCode(File)) {
     SignalsBlocked Quiet;
     CodeCache::Pause Paused;
     while (!CodeCache::tryLock())
@@ -325,9 +325,6 @@ INTERPOSER int mprotect(void *Address, size_t Size, int Protection) noexcept {
     CodeCache::unlock();
   }
   // Allocators call this, perhaps from within dlsym.
-  long Failure = systemCall(SYS_mprotect, Address, Size, Protection);
-  if (Failure)
-    errno = -Failure;
-  return Failure ? -1 : 0;
+  return withErrno(systemCall(SYS_mprotect, Address, Size, Protection));
 }
 // NOLINTEND(readability-identifier-naming)

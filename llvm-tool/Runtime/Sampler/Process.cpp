@@ -23,6 +23,11 @@ using namespace llvm::pgo::sampler;
 
 Channel *sampler::TheChannel;
 int sampler::ProcessID;
+std::atomic<bool> sampler::Sandboxed;
+
+bool sampler::isSampledProcess() {
+  return !Sandboxed && systemCall(SYS_getpid) == ProcessID;
+}
 
 /// Every sanitizer's runtime defines this.
 extern "C" __attribute__((weak, visibility("default"))) void
@@ -31,6 +36,10 @@ sanitizerMarker() asm("__sanitizer_set_report_path");
 static bool canRunBursts() {
   // Sanitizers intercept what the sampler calls, and defer signals.
   if (sanitizerMarker)
+    return false;
+  // Valgrind's signal frames are not the kernel's.
+  if (const char *Others = getenv("LD_PRELOAD");
+      Others && strstr(Others, "vgpreload"))
     return false;
   // An emulated call would not reach a shadow stack. Without one, this
   // instruction does nothing.
@@ -62,6 +71,8 @@ static Channel *attach() {
 }
 
 static void afterForkInChild() {
+  if (Sandboxed)
+    return;
   int Parent = ProcessID;
   ProcessID = systemCall(SYS_getpid);
   CodeCache::forgetAfterFork();
@@ -97,8 +108,9 @@ bool sampler::isSampling() {
 __attribute__((constructor)) static void onLoad() { isSampling(); }
 
 __attribute__((destructor)) static void onExit() {
-  if (!TheChannel)
+  if (!TheChannel || !isSampledProcess())
     return;
+  SignalsBlocked Quiet;
   // Stops the ticks first, so that no sample follows the exit.
   if (Thread *Self = Thread::current())
     Self->Ticks.stop();

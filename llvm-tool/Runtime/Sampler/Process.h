@@ -10,8 +10,14 @@ namespace llvm::pgo::sampler {
 /// Null unless this process is being sampled.
 extern Channel *TheChannel;
 
-/// Differs from getpid() in the child of a vfork or a raw clone.
 extern int ProcessID;
+
+/// Set once the program has a seccomp filter of its own, which might kill it
+/// for any of the sampler's system calls.
+extern std::atomic<bool> Sandboxed;
+
+/// False in the child of a vfork or of a raw clone, and in a sandbox.
+bool isSampledProcess();
 
 /// Starts the sampler on the first call, which another library's constructor
 /// can make before ours has run. If not, the interposers must change nothing.

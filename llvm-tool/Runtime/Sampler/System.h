@@ -10,6 +10,7 @@
 #define LLVM_PGO_RUNTIME_SAMPLER_SYSTEM_H
 
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstdint>
 #include <ctime>
@@ -48,6 +49,14 @@ template <typename... Types> long systemCall(long Number, Types... Arguments) {
   return Number;
 }
 
+/// Turns a result of systemCall into one of libc's.
+inline long withErrno(long Result) {
+  if (Result >= 0 || Result < -4095)
+    return Result;
+  errno = -Result;
+  return -1;
+}
+
 /// Returns null on failure.
 inline char *mapMemory(uint64_t Size, int Flags = MAP_PRIVATE) {
   long Address = systemCall(SYS_mmap, 0, Size, PROT_READ | PROT_WRITE,
@@ -64,10 +73,10 @@ inline uint64_t readClock(clockid_t Clock) {
 /// The kernel reads the set before it refuses the operation, so the error
 /// tells whether it could.
 inline bool isReadable(uint64_t Address) {
-  constexpr long BadAddress = -14;
+
   return Address >= PageSize &&
          systemCall(SYS_rt_sigprocmask, -1, alignDown(Address, 8), 0, 8) !=
-             BadAddress;
+             -EFAULT;
 }
 
 constexpr uint64_t signalBit(int Signal) { return uint64_t(1) << (Signal - 1); }

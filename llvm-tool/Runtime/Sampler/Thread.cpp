@@ -18,7 +18,7 @@ using namespace llvm::pgo::sampler;
 
 /// A handler runs here if it asks for an alternate stack and there is none.
 static constexpr uint64_t SignalStackSize = 256 << 10;
-static constexpr uint64_t SamplerStackSize = 64 << 10;
+static constexpr uint64_t SamplerStackSize = 96 << 10;
 static constexpr uint64_t ThreadOffset =
     PageSize + SignalStackSize + SamplerStackSize;
 static constexpr uint64_t LogSize = LogCapacity * sizeof(LogEntry);
@@ -84,6 +84,8 @@ void Thread::begin(bool Alone) {
 }
 
 void Thread::end() {
+  if (Sandboxed)
+    return;
   SignalsBlocked Quiet;
   Current = nullptr;
   Ticks.stop();
@@ -115,6 +117,7 @@ Thread *Thread::adoptFirst() {
 Thread *Thread::afterFork() {
   Thread *Self = Current;
   if (Self) {
+    SignalsBlocked Quiet;
     Self->Tid = ProcessID;
     Self->Announced = false;
     Self->Ticks.start(ProcessID, /*Alone=*/true);
@@ -124,7 +127,8 @@ Thread *Thread::afterFork() {
 
 static void *runThread(void *Opaque) {
   auto *Self = static_cast<Thread *>(Opaque);
-  Self->begin(/*Alone=*/false);
+  if (!Sandboxed)
+    Self->begin(/*Alone=*/false);
   return Self->Routine(Self->Argument);
 }
 
@@ -132,10 +136,9 @@ static void *runThread(void *Opaque) {
 template <typename Creator>
 static int createThread(void *(*Routine)(void *), void *Argument,
                         Creator Create) {
-  Thread *New =
-      isSampling() && !TheChannel->Closed && systemCall(SYS_getpid) == ProcessID
-          ? Thread::allocate()
-          : nullptr;
+  Thread *New = isSampling() && !TheChannel->Closed && isSampledProcess()
+                    ? Thread::allocate()
+                    : nullptr;
   if (!New)
     return Create(Routine, Argument);
   New->Routine = Routine;

@@ -4,8 +4,8 @@
 #define LLVM_PGO_RUNTIME_SAMPLER_THREAD_H
 
 #include "Runtime/Sampler/Channel.h"
-#include "Runtime/Sampler/Log.h"
 #include "Runtime/Sampler/Ticker.h"
+#include "Runtime/Sampler/Windows.h"
 
 namespace llvm::pgo::sampler {
 
@@ -41,6 +41,7 @@ public:
 
   int Tid = 0;
   Ticker Ticks;
+  CutHistory Cuts;
   /// The alternate signal stack, as the program knows it.
   stack_t ProgramStack = {nullptr, SS_DISABLE, 0};
 

@@ -17,11 +17,19 @@
 #include "Runtime/Sampler/System.h"
 #include "Runtime/Sampler/Thread.h"
 #include <algorithm>
+#include <array>
+#include <utility>
 
 using namespace llvm::pgo;
 using namespace llvm::pgo::sampler;
 
 namespace {
+struct Totals {
+  uint64_t Branches, Indirect, Instructions;
+  /// About how many different exits were taken.
+  uint64_t Distinct;
+};
+
 /// The return addresses at some point of a burst.
 ///
 /// Frames that were live throughout are found by following frame pointers from
@@ -32,11 +40,10 @@ public:
   /// Starts before the first entry.
   CallStack(const Trace &Burst, const greg_t *Registers);
 
+  /// Has no branch, since none could be predicted.
   void step(const LogEntry &Entry) {
-    if (Entry.isCall())
-      Frames[--Top] = LoggedCall | uint64_t(&Entry - Log);
-    else if (Entry.isReturn())
-      ++Top;
+    Frames[Top - 1] = LoggedCall | uint64_t(&Entry - Log);
+    Top -= Entry.depthChange();
   }
 
   unsigned depth() const { return Bottom - Top; }
@@ -76,15 +83,14 @@ CallStack::CallStack(const Trace &Burst, const greg_t *Registers)
     : Log(Burst.Begin) {
   uint64_t StackPointer = Registers[REG_RSP];
   const LogEntry *Shallowest = nullptr;
-  unsigned Calls = 0;
+  int Depth = 0;
   for (const LogEntry *Entry = Burst.Begin; Entry != Burst.End; ++Entry) {
-    if (Entry->isCall()) {
-      if (Calls++ == 0)
-        Shallowest = Entry;
-    } else if (Entry->isReturn() && Calls) {
-      --Calls;
-    } else if (Entry->isReturn()) {
+    Depth += Entry->depthChange();
+    if (Depth < 0) {
+      Depth = 0;
       Frames[Bottom++] = Entry->Target;
+      Shallowest = Entry;
+    } else if (!Shallowest && Depth) {
       Shallowest = Entry;
     }
   }
@@ -116,16 +122,50 @@ void CallStack::followFramePointers(uint64_t FramePointer,
   }
 }
 
-/// Estimates how long the burst's instructions would have taken in place.
-static uint64_t nativeCycles(const Trace &Burst) {
-  uint64_t Instructions = 0, Overhead = Burst.Entries * 600;
+static Totals addUp(const Trace &Burst) {
+  uint64_t Branches = 0, Indirect = 0, Instructions = 0, Distinct = 0;
+  std::array<bool, 4096> Seen = {};
   for (const LogEntry *Entry = Burst.Begin; Entry != Burst.End; ++Entry) {
+    Branches += Entry->isBranch();
+    Indirect += Entry->isIndirect();
     Instructions += Entry->instructions();
-    Overhead += Entry->isIndirect() ? 60 : 12;
+    Distinct += !std::exchange(Seen[Entry->exit() % Seen.size()], true);
   }
-  uint64_t Measured = Burst.Cycles - std::min(Burst.Cycles, Overhead);
-  return std::max<uint64_t>(Measured,
-                            Instructions / 3 + (Burst.End - Burst.Begin));
+  return {Branches, Indirect, Instructions, Distinct};
+}
+
+/// Estimates how long the burst's instructions would have taken in place: their
+/// time at full speed, and the stalls. Those are whatever part of the measured
+/// time tracing cannot account for. test/benchmarks/record.py judges the
+/// result.
+static uint64_t nativeCycles(const Trace &Burst, const Totals &Sum) {
+  // Generous bounds on what tracing adds. New code is cold in every cache and
+  // predictor, and each entry after the first follows a change to the code.
+  constexpr uint64_t PerBurst = 500, PerReentry = 4000, PerDistinctExit = 40,
+                     PerIndirect = 12, PerBranch = 3;
+  uint64_t Tracing = PerBurst + (Burst.Entries - 1) * PerReentry +
+                     Sum.Distinct * PerDistinctExit +
+                     Sum.Indirect * PerIndirect + Sum.Branches * PerBranch;
+  uint64_t FullSpeed = (Sum.Instructions + 3 * Sum.Branches) / 4;
+  return FullSpeed + Burst.Cycles - std::min(Burst.Cycles, Tracing);
+}
+
+/// How many branches from the start of a burst its windows may start at.
+///
+/// Spreading them out gives more varied samples. But no burst runs across a
+/// system call, so the code just after one is short of samples, for as far as
+/// the spread reaches. It is kept to a fraction of the usual distance between
+/// two.
+static uint64_t chooseSpread(CutHistory &History, const Trace &Burst,
+                             uint64_t Branches) {
+  constexpr uint64_t OneCut = 256;
+  History.Branches += Branches - History.Branches / 32;
+  History.Cuts += (Burst.WasCut ? OneCut : 0) - (History.Cuts + 31) / 32;
+  uint64_t Distance = History.Branches * OneCut / (History.Cuts + 1);
+  // Where the sampler itself has ended the burst, all windows fit into it.
+  uint64_t Reach = Burst.WasCut ? LogCapacity : Branches;
+  return std::min(std::max<uint64_t>(Distance / 8, 1),
+                  Reach - std::min<uint64_t>(Reach, MaxBranches) + 1);
 }
 
 /// llvm-profgen distrusts a stack at the start or the end of a function, and
@@ -167,15 +207,12 @@ static bool sendWindow(Outbox &Out, const LogEntry *Last, unsigned NumBranches,
 
 void sampler::sendWindows(Thread &Self, const Trace &Burst,
                           const greg_t *Registers, uint64_t Weight) {
-  uint64_t Branches = std::count_if(
-      Burst.Begin, Burst.End, [](const LogEntry &E) { return E.isBranch(); });
+  Totals Sum = addUp(Burst);
+  uint64_t Branches = Sum.Branches;
   if (Branches < 2)
     return;
-  // A reader gets its ranges from between the branches of a window.
-  uint64_t Length = std::min<uint64_t>(Branches, MaxBranches);
-  uint64_t Wanted = Weight * SampleCycles * Branches * (MaxBranches - 1) /
-                    (nativeCycles(Burst) * (Length - 1));
-  Wanted = std::min(Wanted, Weight * SampleCycles);
+  uint64_t Spread = chooseSpread(Self.Cuts, Burst, Branches);
+  uint64_t Wanted = Weight * SampleCycles * Branches / nativeCycles(Burst, Sum);
   uint64_t Count = (Wanted + Self.Ticks.random(UnitWeight)) / UnitWeight;
   if (!Count)
     return;
@@ -183,20 +220,23 @@ void sampler::sendWindows(Thread &Self, const Trace &Burst,
   isInModule(Registers[REG_RIP]); // The last branch may have led to a new one.
   CallStack Stack(Burst, Registers);
   Outbox Out(Self.Tid);
-  // One window ends at a random point in each of Count equal parts.
-  uint64_t Choices = Branches - Length + 1, Seen = 0;
+  // One window starts at a random point in each of Count equal parts.
+  uint64_t Seen = 0;
   const LogEntry *Next = Burst.Begin;
+  auto Step = [&] {
+    Stack.step(*Next);
+    Seen += Next++->isBranch();
+  };
   for (uint64_t I = 0; I != Count; ++I) {
-    uint64_t End = Length + (I * Choices + Self.Ticks.random(Choices)) / Count;
-    for (; Seen < End; ++Next) {
-      Stack.step(*Next);
-      Seen += Next->isBranch();
-    }
-    for (unsigned Extra = endAfter(Next - 1, Burst.End); Extra; --Extra, ++Next) {
-      Stack.step(*Next);
-      Seen += Next->isBranch();
-    }
-    if (!sendWindow(Out, Next - 1, Length, Stack))
+    uint64_t Start = (I * Spread + Self.Ticks.random(Spread)) / Count;
+    if (Start + 1 >= Branches)
+      return;
+    uint64_t End = std::min(Start + MaxBranches, Branches);
+    while (Seen < End)
+      Step();
+    for (unsigned Delay = endAfter(Next - 1, Burst.End); Delay; --Delay)
+      Step();
+    if (!sendWindow(Out, Next - 1, End - Start, Stack))
       return;
   }
 }

@@ -14,6 +14,13 @@ struct Trace {
   const LogEntry *Begin, *End;
   /// Spent in the cache, which was entered this many times.
   uint64_t Cycles, Entries;
+  /// It ended at something that has to run in place.
+  bool WasCut;
+};
+
+/// Sums over a thread's recent bursts, in which the older ones fade.
+struct CutHistory {
+  uint64_t Branches = 0, Cuts = 0;
 };
 
 /// Sends samples of \p Burst, which has just left the program with \p
