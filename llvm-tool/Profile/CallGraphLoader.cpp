@@ -2,6 +2,7 @@
 
 #include "Profile/CallGraphLoader.h"
 #include "Profile/CallGraphFromGmon.h"
+#include "Profile/CallGraphFromRecording.h"
 #include "Profile/ProfileDigest.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -71,5 +72,5 @@ Expected<CallGraph> pgo::loadCallGraph(const CallGraphSources &Sources) {
     return makeFileError(Path,
                          "an instrumented profile does not count direct calls",
                          "'llvm-pgo report' shows what it has");
-  return makeFileError(Path, "not a trace");
+  return callGraphFromRecordings(std::move(Files), Sources.Binaries);
 }

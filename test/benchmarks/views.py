@@ -89,7 +89,7 @@ def time_graph(trace, runs):
 def gprof_rows(listing):
     """Without the numbers of entries and cycles, or the index that is made of them."""
     body = listing.split("Index by function name")[0]
-    return re.sub(r" *\[\d+\] *|cycle \d+", " ", body).splitlines()
+    return re.sub(r" *\[\d+\]? *|cycle \d+", " ", body).splitlines()
 
 
 def time_gmon():
