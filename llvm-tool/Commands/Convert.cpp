@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Commands/Command.h"
+#include "Profile/BoltProfile.h"
 #include "Profile/Conversion.h"
 #include "Report/Disassembly.h"
 #include "Support/Diagnostics.h"
@@ -36,6 +37,8 @@ using Paths = Own<cl::list<std::string>>;
 
 const GenerationOptions Defaults;
 const cl::value_desc File("file");
+
+enum class OutputFormat { ExtBinary, Binary, Text, Bolt };
 
 // Input.
 Paths Binaries("binary", "A program or library that ran; may be repeated", File,
@@ -68,13 +71,14 @@ Option<unsigned> Threads("num-threads", "Threads to use (default: all cores)");
 
 // Output.
 Option<std::string> Output("output", "The profile to write", File);
-Option<ProfileEncoding> Encoding(
-    "format", "The encoding of the profile",
-    cl::init(ProfileEncoding::ExtBinary),
-    cl::values(clEnumValN(ProfileEncoding::ExtBinary, "extbinary",
+Option<OutputFormat> Encoding(
+    "format", "The encoding of the profile", cl::init(OutputFormat::ExtBinary),
+    cl::values(clEnumValN(OutputFormat::ExtBinary, "extbinary",
                           "Extensible binary (default)"),
-               clEnumValN(ProfileEncoding::Binary, "binary", "Plain binary"),
-               clEnumValN(ProfileEncoding::Text, "text", "Text")));
+               clEnumValN(OutputFormat::Binary, "binary", "Plain binary"),
+               clEnumValN(OutputFormat::Text, "text", "Text"),
+               clEnumValN(OutputFormat::Bolt, "bolt",
+                          "Branches, for 'llvm-bolt --pa'")));
 Option<bool> UseMD5("use-md5", "Write names as MD5 hashes (extbinary)");
 Option<bool> ListSymbols("populate-profile-symbol-list",
                          "List all the binary's functions (extbinary)");
@@ -183,7 +187,26 @@ Paths ShownFunctions("disassemble-functions", "List only these symbols",
 
 static bool isGiven(const cl::Option &O) { return O.getNumOccurrences(); }
 
+/// BOLT's form is by address, so nothing that shapes a profile applies to it.
+static Error checkBoltOptions() {
+  const cl::Option *Taken[] = {&Binaries,    &DebugBinaries, &PerfData,
+                               &PerfScripts, &Recordings,    &Pid,
+                               &Kernel,      &IgnoreStacks,  &Threads,
+                               &Output,      &Encoding,      &ShowMappings};
+  for (const auto &Entry : Convert.OptionsMap)
+    if (isGiven(*Entry.second) && !is_contained(Taken, Entry.second))
+      return makeError("--" + Entry.second->ArgStr +
+                       " does not go with --format=bolt");
+  if (Binaries.size() > 1)
+    return makeError("--format=bolt takes a single --binary",
+                     "convert once for each");
+  return Error::success();
+}
+
 static Error checkOptions() {
+  if (Encoding == OutputFormat::Bolt)
+    if (Error E = checkBoltOptions())
+      return E;
   for (const Paths *Each : {&DebugBinaries, &Packages})
     if (!Each->empty() && Each->size() != Binaries.size())
       return makeError("--" + Each->ArgStr +
@@ -218,7 +241,7 @@ static Error checkOptions() {
   if (DensityCutoff > 1000000)
     return makeError("--profile-density-cutoff-hot must be at most 1000000");
   for (const Option<bool> *O : {&UseMD5, &ListSymbols})
-    if (*O && Encoding != ProfileEncoding::ExtBinary)
+    if (*O && Encoding != OutputFormat::ExtBinary)
       return makeError("--" + O->ArgStr + " needs --format=extbinary");
   return Error::success();
 }
@@ -269,7 +292,10 @@ static ConvertOptions convertOptions() {
   Opts.Counting.MappingLog = ShowMappings ? &outs() : nullptr;
   Opts.Generation = generationOptions();
   Opts.Output = Output;
-  Opts.Format.Encoding = Encoding;
+  Opts.Format.Encoding = Encoding == OutputFormat::Text ? ProfileEncoding::Text
+                         : Encoding == OutputFormat::Binary
+                             ? ProfileEncoding::Binary
+                             : ProfileEncoding::ExtBinary;
   Opts.Format.UseMD5 = UseMD5;
   Opts.ListSymbols = ListSymbols;
   append_range(Opts.UnsymbolizedProfiles, Unsymbolized);
@@ -321,7 +347,11 @@ static Error runConvert() {
     return E;
   if (ShowDisassembly)
     return disassemble();
-  Expected<SampleAccount> Account = convertSamples(convertOptions());
+  ConvertOptions Opts = convertOptions();
+  Expected<SampleAccount> Account =
+      Encoding == OutputFormat::Bolt
+          ? convertForBolt(Opts.Binaries.front(), Opts.Counting, Output)
+          : convertSamples(Opts);
   if (!Account)
     return Account.takeError();
   Account->print(errs());

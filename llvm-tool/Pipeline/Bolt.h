@@ -11,7 +11,7 @@ class BinaryFile;
 
 struct BoltProfileFile {
   std::string Path;
-  /// From writeBoltProfile, as opposed to BOLT's own instrumentation.
+  /// From convertForBolt, as opposed to BOLT's own instrumentation.
   bool IsPreAggregated = false;
 };
 

@@ -1,0 +1,17 @@
+//===- BoltProfile.h - Branch counts in the form that BOLT reads ----------===//
+
+#ifndef LLVM_PGO_PROFILE_BOLTPROFILE_H
+#define LLVM_PGO_PROFILE_BOLTPROFILE_H
+
+#include "Profile/SampleCounter.h"
+
+namespace llvm::pgo {
+
+/// Converts recordings of \p Binary, which needs no debug information, into a
+/// file for 'llvm-bolt --pa -p <Output>'.
+Expected<SampleAccount> convertForBolt(const BinaryOptions &Binary,
+                                       CountOptions Counting, StringRef Output);
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_PROFILE_BOLTPROFILE_H
