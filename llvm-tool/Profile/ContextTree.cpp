@@ -14,18 +14,36 @@ FunctionSamples &ContextTree::profileOf(ContextTrieNode &Node) {
   return *Node.getFunctionSamples();
 }
 
-void ContextTree::merge(ContextTrieNode &Into, ContextTrieNode &From) {
-  if (const FunctionSamples *Source = From.getFunctionSamples()) {
+std::set<FunctionId> ContextTree::merge(ContextTree &Other) {
+  std::map<FunctionId, uint64_t> Checksums;
+  for (const FunctionSamples &Profile : Profiles)
+    Checksums[Profile.getFunction()] = Profile.getFunctionHash();
+  std::set<FunctionId> LeftOut;
+  for (const FunctionSamples &Profile : Other.Profiles)
+    if (auto Known = Checksums.find(Profile.getFunction());
+        Known != Checksums.end() && Known->second != Profile.getFunctionHash())
+      LeftOut.insert(Profile.getFunction());
+  merge(root(), Other.root(), LeftOut);
+  return LeftOut;
+}
+
+void ContextTree::merge(ContextTrieNode &Into, ContextTrieNode &From,
+                        const std::set<FunctionId> &LeftOut) {
+  // The callees of a function that is left out lose only their callers.
+  bool IsLeftOut = LeftOut.count(From.getFuncName());
+  if (const FunctionSamples *Source = From.getFunctionSamples();
+      Source && !IsLeftOut) {
     FunctionSamples &Sum = profileOf(Into);
-    if (Sum.merge(*Source) == sampleprof_error::hash_mismatch)
-      return;
+    Sum.merge(*Source);
     if (Source->getContext().hasAttribute(ContextWasInlined))
       Sum.getContext().setAttribute(ContextWasInlined);
   }
   for (ContextTrieNode &Child : make_second_range(From.getAllChildContext()))
-    merge(*Into.getOrCreateChildContext(Child.getCallSiteLoc(),
-                                        Child.getFuncName()),
-          Child);
+    merge(IsLeftOut
+              ? *root().getOrCreateChildContext({0, 0}, Child.getFuncName())
+              : *Into.getOrCreateChildContext(Child.getCallSiteLoc(),
+                                              Child.getFuncName()),
+          Child, LeftOut);
 }
 
 void ContextTree::take(ContextTrieNode &Node, SampleContextFrameVector &Callers,

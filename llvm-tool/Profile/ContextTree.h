@@ -8,6 +8,7 @@
 #include "Profile/ProfiledBinary.h"
 #include "llvm/Transforms/IPO/SampleContextTracker.h"
 #include <deque>
+#include <set>
 
 namespace llvm::pgo {
 
@@ -24,14 +25,16 @@ public:
   /// Creates the profile if need be.
   sampleprof::FunctionSamples &profileOf(ContextTrieNode &Node);
 
-  /// Adds the counts of \p Other, except where checksums differ.
-  void merge(ContextTree &Other) { merge(root(), Other.root()); }
+  /// Adds the counts of \p Other, except those of functions that this tree has
+  /// with another checksum, which it returns.
+  std::set<sampleprof::FunctionId> merge(ContextTree &Other);
 
   /// Moves the profiles out, keyed by contexts that last as long as the tree.
   sampleprof::SampleProfileMap takeProfiles();
 
 private:
-  void merge(ContextTrieNode &Into, ContextTrieNode &From);
+  void merge(ContextTrieNode &Into, ContextTrieNode &From,
+             const std::set<sampleprof::FunctionId> &LeftOut);
   void take(ContextTrieNode &Node,
             sampleprof::SampleContextFrameVector &Callers,
             sampleprof::SampleProfileMap &Result);

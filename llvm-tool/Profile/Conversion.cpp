@@ -119,7 +119,7 @@ Expected<SampleAccount> pgo::writeProfile(const ProfiledBinaries &Binaries,
   } else if (!WithSource) {
     Account.Lost[SampleLoss::NoSource] += std::exchange(Account.Used, 0);
   }
-  if (!WithSource && !Opts.Generation.ZeroAllFunctions)
+  if (!WithSource && Opts.UnsymbolizedProfiles.empty())
     return giveUp(explainEmptiness(Account, Opts), Account, Opts);
   return finishAndWrite(Generator, Binaries, std::move(Account),
                         Counts.AreEstimates ? EstimateScale : 1, Opts);

@@ -28,11 +28,6 @@ void InlinedSizes::addCode(ProfiledBinary &Binary,
                   Binary.debugInfo().findScope(I.Address))
             Bytes[Scope] += I.Size;
         });
-  // Code that is known only by its symbol has nothing inlined that can be seen.
-  if (Bytes.empty())
-    for (const AddressRange &Part : Function.Parts)
-      Root.getOrCreateChildContext({0, 0}, FunctionId(Function.Name))
-          ->addFunctionSize(Part.size());
 
   for (auto [Scope, Size] : Bytes) {
     ContextTrieNode *Node =

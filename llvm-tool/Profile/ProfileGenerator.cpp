@@ -138,7 +138,7 @@ ProfileGenerator::add(ProfiledBinary &Binary, AddressCounts Counts) {
       return E;
     measureCoverage(Binary, Counts, Result);
   }
-  if (Functions.empty())
+  if (Functions.empty() && (Binary.usesProbes() || Binary.debugInfo().empty()))
     return Result;
 
   if (Error E = adoptKind(Binary, HasContexts))
@@ -152,6 +152,12 @@ ProfileGenerator::add(ProfiledBinary &Binary, AddressCounts Counts) {
   return Result;
 }
 
+static void warnOfNamesake(const ProfiledBinary &Binary, FunctionId Function) {
+  reportWarning(
+      Binary.file().path() + ": the counts of '" + Function.stringRef() +
+      "' are left out: another binary has a different function of that name");
+}
+
 void ProfileGenerator::addFlat(ProfiledBinary &Binary,
                                const AddressCounts &Counts) {
   SampleProfileMap Own = buildFlatProfile(Binary, Counts, Opts);
@@ -160,10 +166,7 @@ void ProfileGenerator::addFlat(ProfiledBinary &Binary,
   for (const FunctionSamples &Profile : make_second_range(Own))
     if (S->Profiles.create(Profile.getContext()).merge(Profile) ==
         sampleprof_error::hash_mismatch)
-      reportWarning(Binary.file().path() + ": the counts of '" +
-                    Profile.getFuncName() +
-                    "' are left out: another binary has a different function "
-                    "of that name");
+      warnOfNamesake(Binary, Profile.getFunction());
 }
 
 void ProfileGenerator::addContexts(ProfiledBinary &Binary,
@@ -171,10 +174,12 @@ void ProfileGenerator::addContexts(ProfiledBinary &Binary,
   auto Own = std::make_unique<ContextTree>();
   (Binary.usesProbes() ? buildProbeContexts : buildLineContexts)(Binary, Counts,
                                                                  Opts, *Own);
-  if (S->Tree)
-    S->Tree->merge(*Own);
-  else
+  if (!S->Tree) {
     S->Tree = std::move(Own);
+    return;
+  }
+  for (FunctionId Function : S->Tree->merge(*Own))
+    warnOfNamesake(Binary, Function);
 }
 
 Error ProfileGenerator::add(ProfiledBinary &Binary,
