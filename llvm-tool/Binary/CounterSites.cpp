@@ -16,17 +16,10 @@
 using namespace llvm;
 using namespace llvm::pgo;
 
-namespace {
-struct CounterArray {
-  uint64_t Address, Size, KeyHash, CFGHash;
-};
-} // namespace
-
-static std::vector<CounterArray>
-readCounterArrays(const object::ObjectFile &Object) {
+std::vector<CounterArray> pgo::readCounterArrays(const BinaryFile &File) {
   using Record = RawInstrProf::ProfileData<uint64_t>;
   std::vector<CounterArray> Arrays;
-  for (const object::SectionRef &Section : Object.sections()) {
+  for (const object::SectionRef &Section : File.object().sections()) {
     if (expectedToOptional(Section.getName()) !=
         INSTR_PROF_QUOTE(INSTR_PROF_DATA_COMMON))
       continue;
@@ -58,9 +51,10 @@ static unsigned sizeOfCounterWrite(const uint8_t *P) {
   return P[1] == 0x83 && P[2] == 0x05 && P[7] == 1 ? 8 : 0; // add $1
 }
 
-std::vector<CounterSite> pgo::findCounterSites(const BinaryFile &File) {
+std::vector<CounterSite> pgo::findCounterSites(const BinaryFile &File,
+                                               ArrayRef<CounterArray> Arrays) {
   std::vector<CounterSite> Sites;
-  std::vector<CounterArray> Arrays = readCounterArrays(File.object());
+
   if (Arrays.empty() || File.object().getArch() != Triple::x86_64)
     return Sites;
   for (const CodeSection &Code : File.codeSections())
@@ -71,15 +65,14 @@ std::vector<CounterSite> pgo::findCounterSites(const BinaryFile &File) {
         continue;
       uint64_t Target =
           Code.Address + At + Size + int32_t(support::endian::read32le(P + 3));
-      auto After = partition_point(
+      const auto *After = partition_point(
           Arrays, [&](const CounterArray &A) { return A.Address <= Target; });
       if (After == Arrays.begin())
         continue;
       const CounterArray &Array = After[-1];
       uint64_t Offset = Target - Array.Address;
       if (Offset % 8 == 0 && Offset / 8 < Array.Size)
-        Sites.push_back({Code.Address + At, Array.KeyHash, Array.CFGHash,
-                         uint32_t(Offset / 8)});
+        Sites.push_back({Code.Address + At, &Array, uint32_t(Offset / 8)});
     }
   return Sites;
 }

@@ -7,16 +7,24 @@
 
 namespace llvm::pgo {
 
+/// The counters of one function, which profiles identify by the two hashes.
+struct CounterArray {
+  uint64_t Address, Size, KeyHash, CFGHash;
+};
+
+/// In order of address. Empty unless \p File is instrumented.
+std::vector<CounterArray> readCounterArrays(const BinaryFile &File);
+
 /// An instruction that adds one to a counter of -fprofile-generate.
 struct CounterSite {
   uint64_t Address;
-  /// The function that owns the counter, as profiles identify it.
-  uint64_t KeyHash, CFGHash;
+  const CounterArray *Array;
   uint32_t Counter;
 };
 
-/// In order of address. Empty unless \p File is instrumented, and for x86-64.
-std::vector<CounterSite> findCounterSites(const BinaryFile &File);
+/// In order of address. Empty unless \p File is for x86-64.
+std::vector<CounterSite> findCounterSites(const BinaryFile &File,
+                                          ArrayRef<CounterArray> Arrays);
 
 } // namespace llvm::pgo
 

@@ -138,6 +138,8 @@ uint32_t SampleDigester::indexOf(FunctionId Name) {
 
 void SampleDigester::addFunction(const FunctionSamples &Samples) {
   uint32_t Index = indexOf(Samples.getFunction());
+  Digest.Functions[Index].KeyHash = Samples.getGUID();
+  Digest.Functions[Index].CFGHash = Samples.getFunctionHash();
   Builder.Graph.Functions[Index].Self += Samples.getTotalSamples();
   for (const auto &[Location, Record] : Samples.getBodySamples()) {
     ProfileDigest::ValueSite Site;

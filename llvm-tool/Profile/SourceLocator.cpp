@@ -9,8 +9,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/ProfileData/InstrProf.h"
 #include "llvm/ProfileData/SampleProf.h"
-#include "llvm/Support/MD5.h"
 #include "llvm/Support/Path.h"
 #include <set>
 
@@ -23,6 +23,9 @@ static constexpr auto FullPath =
 
 namespace {
 
+/// The hashes of a function's key and of its control flow.
+using Version = std::pair<uint64_t, uint64_t>;
+
 /// Works on one binary.
 class Locator {
 public:
@@ -31,8 +34,9 @@ public:
 
   void readDefinitions();
   void readSymbols();
-  void annotateCounters();
-  Error annotateProbes();
+  /// These add the binary's functions to \p Versions.
+  void annotateCounters(std::vector<Version> &Versions);
+  Error annotateProbes(std::vector<Version> &Versions);
 
 private:
   uint32_t find(StringRef Name, StringRef UnitPath) const;
@@ -197,13 +201,18 @@ void Locator::annotate(uint32_t Function, uint64_t Address, uint32_t Key) {
     LineCount = std::max(LineCount, It->second);
 }
 
-void Locator::annotateCounters() {
-  std::map<std::pair<uint64_t, uint64_t>, uint32_t> ByHashes;
+void Locator::annotateCounters(std::vector<Version> &Versions) {
+  std::vector<CounterArray> Arrays = readCounterArrays(File);
+  for (const CounterArray &Array : Arrays)
+    if (!NamedInstrProfRecord::hasCSFlagInHash(Array.CFGHash))
+      Versions.emplace_back(Array.KeyHash, Array.CFGHash);
+
+  std::map<Version, uint32_t> ByHashes;
   for (auto [I, F] : enumerate(Digest.Functions))
     ByHashes[{F.KeyHash, F.CFGHash}] = I;
   SetVector<const Symbol *> HotCode;
-  for (const CounterSite &Site : findCounterSites(File)) {
-    auto It = ByHashes.find({Site.KeyHash, Site.CFGHash});
+  for (const CounterSite &Site : findCounterSites(File, Arrays)) {
+    auto It = ByHashes.find({Site.Array->KeyHash, Site.Array->CFGHash});
     const Symbol *Holder = Symbols.findFunction(Site.Address);
     if (It == ByHashes.end() || !Holder)
       continue;
@@ -251,7 +260,7 @@ void Locator::addDirectCalls(ArrayRef<const Symbol *> Callers) {
     }
 }
 
-Error Locator::annotateProbes() {
+Error Locator::annotateProbes(std::vector<Version> &Versions) {
   if (!PseudoProbes::presentIn(File))
     return Error::success();
   auto Probes = PseudoProbes::decode(File, Symbols);
@@ -259,7 +268,15 @@ Error Locator::annotateProbes() {
     return Probes.takeError();
   std::map<uint64_t, uint32_t> ByGUID;
   for (uint32_t F : Hot)
-    ByGUID[MD5Hash(Digest.Graph.Functions[F].Name)] = F;
+    ByGUID[Digest.Functions[F].KeyHash] = F;
+  for (const MCPseudoProbeFuncDesc &Desc : (*Probes)->getGUID2FuncDescMap()) {
+    Versions.emplace_back(Desc.FuncGUID, Desc.FuncHash);
+    // The numbers of another version's probes mean other blocks.
+    auto It = ByGUID.find(Desc.FuncGUID);
+    if (It != ByGUID.end() &&
+        Digest.Functions[It->second].CFGHash != Desc.FuncHash)
+      ByGUID.erase(It);
+  }
   for (const MCDecodedPseudoProbe &Probe : (*Probes)->getAddress2ProbesMap())
     if (auto It = ByGUID.find(Probe.getGuid()); It != ByGUID.end())
       annotate(It->second, Probe.getAddress(), Probe.getIndex());
@@ -274,11 +291,28 @@ static void annotateLineOffsets(ProfileDigest::Function &F) {
           std::max(F.LineCounts[F.Line + Offset], Count);
 }
 
+/// A function may belong to another program that was trained, such as a test's
+/// main. So it is stale only if the binaries have its key, and the profile has
+/// none of their versions of it.
+static void markChanged(ProfileDigest &Digest, std::vector<Version> Versions) {
+  sort(Versions);
+  Digest.CheckedStale = !Versions.empty();
+  std::set<uint64_t> Changed;
+  for (auto [KeyHash, CFGHash] : Versions)
+    Changed.insert(Changed.end(), KeyHash);
+  for (const ProfileDigest::Function &F : Digest.Functions)
+    if (binary_search(Versions, Version(F.KeyHash, F.CFGHash)))
+      Changed.erase(F.KeyHash);
+  for (auto [F, Node] : zip_equal(Digest.Functions, Digest.Graph.Functions))
+    F.IsStale = Node.Self && Changed.count(F.KeyHash);
+}
+
 Error pgo::locateInSource(ProfileDigest &Digest, ArrayRef<std::string> Binaries,
                           size_t NumAnnotated) {
   std::vector<uint32_t> Hottest = Digest.hottest(NumAnnotated);
   for (uint32_t F : Hottest)
     sort(Digest.Functions[F].Counts);
+  std::vector<Version> Versions;
   for (StringRef Path : Binaries) {
     auto File = BinaryFile::open(Path);
     if (!File)
@@ -290,11 +324,12 @@ Error pgo::locateInSource(ProfileDigest &Digest, ArrayRef<std::string> Binaries,
     L.readDefinitions();
     L.readSymbols();
     if (Digest.Source == ProfileDigest::Kind::Counters)
-      L.annotateCounters();
+      L.annotateCounters(Versions);
     else if (Digest.Source == ProfileDigest::Kind::ProbeSamples)
-      if (Error E = L.annotateProbes())
+      if (Error E = L.annotateProbes(Versions))
         return E;
   }
+  markChanged(Digest, std::move(Versions));
   if (Digest.Source == ProfileDigest::Kind::LineSamples)
     for (uint32_t F : Hottest)
       annotateLineOffsets(Digest.Functions[F]);

@@ -94,7 +94,7 @@ def gprof_rows(listing):
 
 def time_gmon():
     ours, theirs = ["llvm-pgo", "gmon", "large-pg"], ["gprof", "-b", "large-pg"]
-    return compare(f"gmon, {FUNCTIONS:,} functions", ours, theirs, gprof_rows, runs=3)
+    return compare(f"gmon, {FUNCTIONS:,} functions", ours, theirs, gprof_rows, runs=2)
 
 
 def time_report():
