@@ -46,15 +46,30 @@ static json::Value text(StringRef Bytes) {
   return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
 }
 
-/// What a drawing has room for: no scope, template arguments or parameters.
+/// What a table or a drawing has room for: the innermost scope and the name,
+/// without template arguments or parameters.
 static std::string shortName(StringRef Name) {
   std::string Symbol = Name.split('.').first.str();
   ItaniumPartialDemangler Demangler;
   if (!Name.starts_with("_Z") || Demangler.partialDemangle(Symbol.c_str()))
     return readableName(Name);
-  std::unique_ptr<char, decltype(&free)> Base(
-      Demangler.getFunctionBaseName(nullptr, nullptr), free);
-  return Base && *Base ? Base.get() : readableName(Name);
+  using Part = std::unique_ptr<char, decltype(&free)>;
+  Part Base(Demangler.getFunctionBaseName(nullptr, nullptr), free);
+  Part Context(Demangler.getFunctionDeclContextName(nullptr, nullptr), free);
+  if (!Base || !*Base || !Context)
+    return readableName(Name);
+
+  std::string Scope;
+  int Depth = 0;
+  for (char C : StringRef(Context.get())) {
+    Depth += C == '<' || C == '(';
+    if (!Depth && C == ':')
+      Scope.clear();
+    else if (!Depth)
+      Scope += C;
+    Depth -= C == '>' || C == ')';
+  }
+  return Scope.empty() ? Base.get() : Scope + "::" + Base.get();
 }
 
 namespace {
@@ -169,10 +184,12 @@ void PageData::writeFunctions() {
     J.object([&] {
       const CallGraph::Function *Node =
           NodeOf[Row] == None ? nullptr : &Graph.Functions[NodeOf[Row]];
-      J.attribute("name",
-                  text(readableName(
-                      Node ? Node->Name
-                           : Contents.Profile->Graph.Functions[Row].Name)));
+      StringRef Symbol =
+          Node ? Node->Name : Contents.Profile->Graph.Functions[Row].Name;
+      std::string Name = shortName(Symbol), Signature = readableName(Symbol);
+      J.attribute("name", text(Name));
+      if (Signature != Name)
+        J.attribute("signature", text(Signature));
       if (Row < NumProfiled)
         writeProfiled(Row);
       if (!Node || Graph.Unit == CallGraph::CostUnit::Counts)
@@ -193,8 +210,12 @@ std::string PageData::drawing() const {
 
   std::string DOT;
   raw_string_ostream OS(DOT);
-  OS << "digraph { rankdir=LR; nodesep=0.15; ranksep=0.3\n"
-        "node [shape=box style=\"filled,rounded\" color=gray60 "
+  // With totals, the hottest part has long chains of callers; without, it is
+  // shallow and broad.
+  bool HasTotals = Graph.Unit != CallGraph::CostUnit::Counts;
+  OS << "digraph { nodesep=0.15; ranksep=0.2; rankdir="
+     << (HasTotals ? "TB" : "LR") << "\n"
+     << "node [shape=box style=\"filled,rounded\" color=gray60 "
         "fontname=Helvetica fontsize=10 height=0]\n"
         "edge [color=gray50 fontcolor=gray30 fontname=Helvetica fontsize=9 "
         "arrowsize=0.6]\n";
@@ -206,7 +227,7 @@ std::string PageData::drawing() const {
        << heatColor(0.7 * std::sqrt(F.Self / Total)) << "\" label=\""
        << dotLabel(shortName(F.Name))
        << format("\\n%.1f%%", 100 * F.Self / Total);
-    if (Graph.Unit != CallGraph::CostUnit::Counts)
+    if (HasTotals)
       OS << format(" / %.1f%%", 100 * F.Stats.Sum / Total);
     OS << "\"]\n";
   }

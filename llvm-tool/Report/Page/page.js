@@ -24,12 +24,14 @@ const sum = (items, value) => items.reduce((total, item) => total + (value(item)
 const percent = (share) => (100 * share).toFixed(1) + "%";
 const integer = new Intl.NumberFormat("en", { maximumFractionDigits: 0 }).format;
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
+const describeFunction = (f) => (f.signature ? `${f.name}\n${f.signature}` : f.name);
 const fileOf = (f) => report.files[f.file] ?? "";
 
 function seconds(value) {
   const [scale, unit] = [[1, "s"], [1e3, "ms"], [1e6, "µs"]].find(([s]) => value * s >= 1) ?? [1e9, "ns"];
   return value ? `${Number((value * scale).toPrecision(3))} ${unit}` : "0";
 }
+const callsTitle = graph.unit === "samples" ? "Calls seen" : "Calls";
 const cost = graph.unit === "seconds" ? seconds : compact;
 
 //===-- Tables ------------------------------------------------------------===//
@@ -61,7 +63,7 @@ function link(f) {
   const onclick = () => showFunction(f);
   return make("a", { href: "#hot", onclick }, f.name);
 }
-const functionColumn = (title, of) => textColumn(title, (row) => of(row).name, (row) => link(of(row)));
+const functionColumn = (title, of) => textColumn(title, (row) => describeFunction(of(row)), (row) => link(of(row)));
 const fileColumn = textColumn("File", fileOf, (f) => fileOf(f).replace(/.*\//, ""));
 
 // Sorted by the first column at first. However many rows there are, only a
@@ -140,7 +142,7 @@ function sourceListing({ first, lines, counts, missing }) {
 function callList(title, calls, other) {
   const columns = [
     ...(calls.some((call) => call.cost) ? [numberColumn("Cost", (call) => call.cost, cost)] : []),
-    numberColumn("Calls", (call) => call.count || undefined),
+    numberColumn(callsTitle, (call) => call.count || undefined),
     functionColumn("Function", (call) => functions[other(call)]),
   ];
   return make("details", { hidden: !calls.length },
@@ -158,10 +160,10 @@ function showFunction(f) {
     ? "Source is shown for the hottest functions that have line tables."
     : "To see source, pass a profile and --training-binary.";
   $("#detail").replaceChildren(
-    make("h3", {}, f.name),
+    make("h3", {}, f.signature ?? f.name),
     quiet(facts.filter(Boolean).join(" · ")),
     f.source ? sourceListing(f.source) : quiet(why),
-    f.source && hasCounters ? quiet("Only some paths have a counter; a line shows its busiest.") : "",
+    f.source && hasCounters ? quiet("A line shows its busiest counted path; 0 is a path that never ran.") : "",
     callList("Callers", graph.calls.filter((call) => call.to === index), (call) => call.from),
     callList("Callees", graph.calls.filter((call) => call.from === index), (call) => call.to));
   const hottest = $("#detail .hottest");
@@ -182,7 +184,7 @@ function showHotFunctions() {
   if (graph.unit !== "counts")
     columns.push(
       numberColumn("Total", (f) => f.total, cost),
-      numberColumn("Calls", (f) => f.calls || undefined, compact));
+      numberColumn(callsTitle, (f) => f.calls || undefined, compact));
   columns.push(functionColumn("Function", (f) => f));
 
   const ran = functions.filter((f) => f.weight || f.total || f.calls);
@@ -252,7 +254,7 @@ function showCallGraph() {
   for (const node of svg.querySelectorAll(".node")) {
     const title = node.querySelector("title");
     const f = functions[title.textContent];
-    title.textContent = f.name;
+    title.textContent = describeFunction(f);
     node.onclick = () => {
       showFunction(f);
       $("#hot").scrollIntoView();
@@ -309,7 +311,7 @@ function showUnreached() {
     make("div", { className: "split" },
       table([
         ...(hasCounters ? [numberColumn("Counters", (f) => f.counters)] : []),
-        textColumn("Function", (f) => f.name, name), fileColumn,
+        textColumn("Function", describeFunction, name), fileColumn,
       ], unreached),
       table([
         numberColumn("Missed", (file) => file.missed),
