@@ -88,8 +88,8 @@ static Expected<LoadBias> findLoadBias(StringRef Path,
 /// in units of two bytes and rounds the bounds of a bin down.
 static void creditSamples(const GmonFile::Histogram &H, const CodeMap &Code,
                           GmonProfile &Profile) {
-  double Width = double((H.High - H.Low) / 2) /
-                 H.Bins.size(); // NOLINT(bugprone-integer-division)
+  uint64_t Units = (H.High - H.Low) / 2;
+  double Width = double(Units) / H.Bins.size();
   Profile.BytesPerBin = 2 * unsigned(Width);
   Profile.SecondsPerSample = 1.0 / H.SamplesPerSecond;
   std::vector<CallGraph::Function> &Functions = Profile.Graph.Functions;

@@ -5,6 +5,7 @@
 #include "Binary/Disassembler.h"
 #include "Binary/SymbolTable.h"
 #include "Support/Diagnostics.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -76,10 +77,10 @@ Error RecordingSummer::addModule(StringRef Path) {
 }
 
 Expected<BinarySet> RecordingSummer::makeSet() const {
-  std::vector<const BinaryFile *> Files;
-  for (const Module &M : Modules)
-    Files.push_back(M.File.get());
-  return BinarySet::create(Files);
+  return BinarySet::create(
+      map_to_vector(Modules, [](const Module &M) -> const BinaryFile * {
+        return M.File.get();
+      }));
 }
 
 Error RecordingSummer::addMappedFiles(const Recording &Input) {

@@ -72,5 +72,10 @@ Expected<CallGraph> pgo::loadCallGraph(const CallGraphSources &Sources) {
     return makeFileError(Path,
                          "an instrumented profile does not count direct calls",
                          "'llvm-pgo report' shows what it has");
+  if (!Contents.starts_with("PERFILE") &&
+      Contents.take_front(4096).contains('\0'))
+    return makeFileError(
+        Path, "not an XRay trace, a gmon file, a sample profile or a recording",
+        "pass one of those, not compressed");
   return callGraphFromRecordings(std::move(Files), Sources.Binaries);
 }

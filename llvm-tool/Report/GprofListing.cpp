@@ -136,9 +136,10 @@ void Listing::printFlatProfile() {
   // The largest unit of which the longest call takes at least one.
   StringRef Prefix = "TGMK munpfa";
   double Scale = 1e-12;
-  for (; LongestCall && LongestCall * Scale < 1 && Prefix.size() > 1;
-       Scale *= 1000)
+  while (LongestCall && LongestCall * Scale < 1 && Prefix.size() > 1) {
+    Scale *= 1000;
     Prefix = Prefix.drop_front();
+  }
 
   OS << "Flat profile:\n\n"
      << format("Each sample counts as %g seconds.\n", Profile.SecondsPerSample);

@@ -73,7 +73,8 @@ Expected<std::string> pgo::layOutAsSVG(StringRef DOT) {
           sys::fs::createUniqueDirectory("llvm-pgo", Directory))
     return makeError("cannot create a temporary directory: " + EC.message(),
                      "check TMPDIR");
-  scope_exit Cleanup([&] { (void)sys::fs::remove_directories(Directory); });
+  scope_exit Cleanup(
+      [&] { std::ignore = sys::fs::remove_directories(Directory); });
 
   std::string In = (Directory + "/graph.dot").str(),
               Out = (Directory + "/graph.svg").str();

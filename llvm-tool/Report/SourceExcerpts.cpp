@@ -1,6 +1,7 @@
 //===- SourceExcerpts.cpp - The text of functions -------------------------===//
 
 #include "Report/SourceExcerpts.h"
+#include "Support/Files.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -13,12 +14,8 @@ static constexpr unsigned MaxLines = 5000, MaxColumns = 300;
 /// How far past the last line asked for to look for the closing brace.
 static constexpr unsigned MaxTail = 30;
 
-SourceExcerpts::SourceExcerpts(StringRef Directory) {
-  SmallString<128> Path(Directory);
-  (void)sys::fs::make_absolute(Path);
-  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-  Root = Path.str();
-}
+SourceExcerpts::SourceExcerpts(StringRef Directory)
+    : Root(absolutePath(Directory)) {}
 
 std::string SourceExcerpts::absolute(StringRef Path) const {
   SmallString<128> Result(Path);
@@ -27,8 +24,7 @@ std::string SourceExcerpts::absolute(StringRef Path) const {
 }
 
 std::string SourceExcerpts::displayName(StringRef Path) const {
-  SmallString<128> Full(absolute(Path));
-  sys::path::remove_dots(Full, /*remove_dot_dot=*/true);
+  std::string Full = absolutePath(absolute(Path));
   StringRef Name = Full;
   Name.consume_front(Root + "/");
   return Name.str();

@@ -9,7 +9,7 @@
 
 namespace llvm {
 class MemoryBuffer;
-}
+} // namespace llvm
 
 namespace llvm::pgo {
 

@@ -39,13 +39,13 @@ def make_traces():
     xray = ["-O1", "-fxray-instrument", "-fxray-instruction-threshold=1"]
     run("clang++", *xray, *duktape.flags, "-xc", *duktape.sources, "-o", "duktape")
     environment = os.environ | {
-        "XRAY_OPTIONS": "patch_premain=true xray_mode=xray-basic xray_logfile_base=log.",
+        "XRAY_OPTIONS": "patch_premain=true xray_mode=xray-basic",
         "XRAY_BASIC_OPTIONS": "func_duration_threshold_us=0 max_stack_depth=4096",
     }
     for name, rounds in ("small", 10), ("large", 5200):
         pathlib.Path("script.js").write_text(SCRIPT % rounds)
         run("./duktape", "script.js", env=environment)
-        next(pathlib.Path().glob("log.*")).rename(f"{name}.xray")
+        next(pathlib.Path().glob("xray-log.*")).rename(f"{name}.xray")
 
 
 def make_large_program():
@@ -83,7 +83,8 @@ def compare(name, ours, theirs, normalize, runs):
 def time_graph(trace, runs):
     flags = ["graph", trace, "-m", "duktape", "-d", "-e", "med", "-v", "99p"]
     name = f"graph -d -e med -v 99p, {os.path.getsize(trace) // 32 - 1:,} records"
-    return compare(name, ["llvm-pgo", *flags], ["llvm-xray", *flags], str.splitlines, runs)
+    ours, theirs = ["llvm-pgo", *flags], ["llvm-xray", *flags]
+    return compare(name, ours, theirs, str.splitlines, runs)
 
 
 def gprof_rows(listing):
@@ -121,7 +122,7 @@ def main():
             [time_graph("small.xray", 9), time_graph("large.xray", 3), time_gmon()],
         )
         measure.print_table(
-            ["Functions in the report", "Writing", "Size", "Opening", "Sorting by name"],
+            ["Functions in report", "Writing", "Size", "Opening", "Sorting by name"],
             [time_report()],
         )
 

@@ -12,7 +12,7 @@ using namespace llvm;
 using namespace llvm::pgo;
 
 TEST(Durations, SelectsAsASortedListDoes) {
-  std::mt19937_64 Random(1);
+  std::mt19937_64 Random(1); // NOLINT(bugprone-random-generator-seed)
   Durations Merged;
   std::vector<uint64_t> All;
   for (unsigned Size : {5, 8191, 8192, 1, 30000}) {
@@ -32,7 +32,7 @@ TEST(Durations, SelectsAsASortedListDoes) {
 }
 
 TEST(CallGraph, RecursionCountsOnceInAStack) {
-  std::mt19937 Random(2);
+  std::mt19937 Random(2); // NOLINT(bugprone-random-generator-seed)
   CallGraphBuilder Builder;
   std::vector<double> Totals(6);
   std::map<std::pair<uint32_t, uint32_t>, double> CallTotals;
@@ -64,7 +64,7 @@ TEST(CallGraph, RecursionCountsOnceInAStack) {
 }
 
 TEST(CallGraph, AllCostReachesTheRoots) {
-  std::mt19937 Random(3);
+  std::mt19937 Random(3); // NOLINT(bugprone-random-generator-seed)
   for (unsigned NumCalls = 0; NumCalls < 120; NumCalls += 4) {
     CallGraphBuilder Builder;
     constexpr unsigned NumFunctions = 40;

@@ -25,6 +25,9 @@
 // RUN: not llvm-pgo graph cut 2>&1 | FileCheck %s --check-prefix=CUT
 // CUT: error: cut: truncated record at offset 992
 
+// RUN: not llvm-pgo graph app 2>&1 | FileCheck %s --check-prefix=FOREIGN
+// FOREIGN: error: app: not an XRay trace, a gmon file, a sample profile or a recording
+
 #include <pthread.h>
 
 volatile int Sink;

@@ -21,8 +21,8 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
     page = pathlib.Path(scratch, "page.html")
     page.write_bytes(pathlib.Path(sys.argv[1]).read_bytes() + probe.encode())
     command = (
-        "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync "
-        "--disable-background-networking --disable-component-update --dump-dom"
+        "chromium --headless --disable-gpu --disable-quic --no-first-run --dump-dom "
+        "--disable-background-networking --disable-component-update --disable-sync"
     ).split()
     if os.geteuid() == 0:
         command.append("--no-sandbox")
