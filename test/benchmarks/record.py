@@ -15,25 +15,27 @@ import subprocess
 import measure
 import programs
 
-RECORD = ["llvm-pgo", "record", "--source=bursts", "-q", "-o", "bursts.data"]
+RECORD = ["llvm-pgo", "record", "--source=bursts", "-q", "-o"]
 WORD_COUNT = r"$n{lc $_}++ for /\w+/g; END { print scalar(sort keys %n) }"
 
 
 @dataclasses.dataclass
 class Workload:
-    """A command that runs for a fraction of a second, and a longer one."""
+    """A command that runs for a fraction of a second, and one whose input
+    repeats the first's, so that the same exact counts serve for both."""
 
     name: str
     short: list
     long: list
 
 
-def workloads(work):
-    def repeated(path, times):
-        result = work / f"{path.name}.x{times}"
-        result.write_bytes(path.read_bytes() * times)
-        return result
+def repeated(work, path, times):
+    result = work / f"{path.name}.x{times}"
+    result.write_bytes(path.read_bytes() * times)
+    return result
 
+
+def workloads(work):
     def build(name, *command):
         if not (work / name).exists():
             measure.run(*command, "-O2", "-o", name)
@@ -42,26 +44,27 @@ def workloads(work):
     result = []
     for p in programs.load(work):
         binary = build(p.name, p.compiler, *p.sources, *p.flags, *p.libraries)
-        longer = repeated(p.evaluate, 24 if p.name == "regex" else 8)
+        longer = repeated(work, p.evaluate, 24 if p.name == "regex" else 8)
         result.append(Workload(p.name, [binary, p.evaluate], [binary, longer]))
 
     text = programs.DUKTAPE / "duktape.c"
     for name, arguments in [("perl", ["-ne", WORD_COUNT]), ("gzip", ["-9c"])]:
         command = [os.path.realpath(shutil.which(name)), *arguments]
-        result.append(Workload(name, [*command, text], [*command, repeated(text, 6)]))
+        longer = repeated(work, text, 10)
+        result.append(Workload(name, [*command, text], [*command, longer]))
 
     phases = [build("phases", "clang", programs.HERE / "phases.c")]
-    return result, Workload("phases", phases, phases)
+    return [*result, Workload("phases", phases, phases)]
 
 
-def paired_overhead(command, pairs):
+def run_pairs(command, recordings):
     """Runs the command plainly and recorded, at once on one core, so that both
-    meet the same noise. The recorder's own CPU time counts."""
-    core = str(max(os.sched_getaffinity(0)))
+    meet the same noise. The recorder's own CPU time counts as overhead."""
+    cores = sorted(os.sched_getaffinity(0))[:2]
     quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
 
-    def start(*words):
-        words = ["taskset", "-c", core, *map(str, words)]
+    def start(core, *words):
+        words = ["taskset", "-c", *map(str, (core, *words))]
         return os.posix_spawnp(words[0], words, os.environ, file_actions=quiet)
 
     def cpu_time(child):
@@ -70,16 +73,21 @@ def paired_overhead(command, pairs):
             raise SystemExit(f"{command} failed")
         return usage.ru_utime + usage.ru_stime
 
-    ratios, times = [], []
-    for _ in range(pairs):
-        pathlib.Path("bursts.data").unlink(missing_ok=True)
-        plain, recorded = start(*command), start(*RECORD, "--", *command)
-        times.append(cpu_time(plain))
-        ratios.append(cpu_time(recorded) / times[-1] - 1)
-    return (
+    for path in recordings:
+        path.unlink(missing_ok=True)
+    times, costs = [], []
+    for first in range(0, len(recordings), len(cores)):
+        pairs = [
+            (start(core, *command), start(core, *RECORD, path, "--", *command))
+            for core, path in zip(cores, recordings[first:])
+        ]
+        for plain, recorded in pairs:
+            times.append(cpu_time(plain))
+            costs.append(cpu_time(recorded) / times[-1] - 1)
+    return [
         f"{statistics.median(times):.2f} s",
-        f"{statistics.median(ratios):.1%} ({min(ratios):.1%} to {max(ratios):.1%})",
-    )
+        f"{statistics.median(costs):.1%} ({min(costs):.1%} to {max(costs):.1%})",
+    ]
 
 
 class Binary:
@@ -152,10 +160,10 @@ class Binary:
         return self.direct_target(source) in (None, target)
 
 
-def read_branches(binary):
+def read_branches(binary, recording):
     """The edges and the ranges between them, at the binary's own addresses."""
     script = subprocess.Popen(
-        ["perf", "script", "-i", "bursts.data", "--show-mmap-events", "-F", "brstack"],
+        ["perf", "script", "-i", recording, "--show-mmap-events", "-F", "brstack"],
         stdout=subprocess.PIPE,
         text=True,
     )
@@ -179,13 +187,15 @@ def read_branches(binary):
     return [edge for edge in edges if low <= edge[0] <= high], ranges
 
 
-def accuracy(binary, *record_arguments):
-    """Records; returns the overlap of block weights, and the edges checked."""
-    subprocess.run([*RECORD, *record_arguments], stdout=subprocess.DEVNULL, check=True)
-    edges, ranges = read_branches(binary)
-    for source, target in edges:
-        if not binary.is_real(source, target):
-            raise SystemExit(f"{binary.path}: no branch {source:#x} -> {target:#x}")
+def overlap(binary, recordings):
+    """Checks each edge, and compares block weights with the exact ones."""
+    ranges = collections.Counter()
+    for recording in recordings:
+        edges, more = read_branches(binary, recording)
+        ranges += more
+        for source, target in edges:
+            if not binary.is_real(source, target):
+                raise SystemExit(f"{binary.path}: no branch {source:#x} -> {target:#x}")
 
     steps = [0] * (len(binary.addresses) + 1)
     for (first, last), count in ranges.items():
@@ -195,40 +205,35 @@ def accuracy(binary, *record_arguments):
     sampled = list(itertools.accumulate(steps))
     weights = [(sampled[i], binary.exact[binary.addresses[i]]) for i in binary.blocks()]
     ours, exact = map(sum, zip(*weights))
-    return sum(min(a / ours, b / exact) for a, b in weights), len(edges)
-
-
-def print_accuracy(cases):
-    rows = []
-    for case in cases:
-        binary = Binary(case.name, case.short)
-        # Callgrind's counts are of the short input, and the long one repeats it.
-        default, _ = accuracy(binary, "--", *case.long)
-        dense, edges = accuracy(binary, "-F", "2000", "--", *case.short)
-        rows.append([case.name, f"{default:.1%}", f"{dense:.1%}", edges])
-    header = ["Block overlap", "Long run", "Short run, -F 2000", "Edges, all real"]
-    measure.print_table(header, rows)
-
-
-def print_overhead(cases, pairs):
-    rows = [[case.name, *paired_overhead(case.long, pairs)] for case in cases]
-    xz = ["xz", "-T4", "-1", "--block-size=1MiB", "-c", cases[1].long[-1]]
-    rows.append(["xz, 4 threads", *paired_overhead(xz, pairs)])
-    rows.append([f"{cases[0].name}, short", *paired_overhead(cases[0].short, pairs)])
-    measure.print_table(["Program", "CPU time", "Overhead at the default rate"], rows)
+    return f"{sum(min(a / ours, b / exact) for a, b in weights):.1%}"
 
 
 def main():
     parser = measure.parser(__doc__)
-    parser.add_argument("--only", choices=["accuracy", "overhead"])
-    parser.add_argument("--pairs", type=int, default=3)
+    parser.add_argument("--pairs", type=int, default=4)
     args = parser.parse_args()
     with measure.workspace(args) as work:
-        cases, phases = workloads(work)
-        if args.only != "overhead":
-            print_accuracy([*cases, phases])
-        if args.only != "accuracy":
-            print_overhead(cases, args.pairs)
+        recordings = [work / f"{index}.data" for index in range(args.pairs)]
+        cases = workloads(work)
+        rows = []
+        for case in cases:
+            binary = Binary(case.name, case.short)
+            row = [case.name, *run_pairs(case.long, recordings)]
+            row.append(overlap(binary, recordings))
+            dense = [*RECORD, "dense.data", "-F", "2000", "--", *case.short]
+            subprocess.run(dense, stdout=subprocess.DEVNULL, check=True)
+            rows.append([*row, overlap(binary, ["dense.data"])])
+
+        xz = ["xz", "-T4", "-1", "--block-size=1MiB", "-c"]
+        for name, command in [
+            ("xz, 4 threads", [*xz, repeated(work, work / "json.evaluate", 3)]),
+            (f"{cases[0].name}, short run", cases[0].short),
+        ]:
+            rows.append([name, *run_pairs(command, recordings), "", ""])
+
+        header = ["Program", "CPU time", "Overhead at the default rate"]
+        header += [f"Block overlap, {args.pairs} such runs", "One short run, -F 2000"]
+        measure.print_table(header, rows)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ using namespace llvm::pgo::sampler;
 
 /// In code that is new to the cache, a burst that has logged MinEntries ends
 /// once translation has taken this many cycles.
-static constexpr uint64_t TranslationBudget = 40000;
+static constexpr uint64_t TranslationBudget = 120000;
 static constexpr unsigned MinEntries = 4 * MaxBranches;
 
 /// A timer that is slower than the sampling rate starts several bursts in a
