@@ -164,22 +164,28 @@ CallGroups pgo::propagateCosts(CallGraph &Graph) {
       Callee.InternalCalls += C.Stats.Count;
     }
   }
-  for (CallGraph::Function &F : Graph.Functions)
-    F.Stats.Sum = F.Self;
 
-  // A group's cost is complete once the calls to all earlier groups are done.
-  stable_sort(BetweenGroups, [&](const auto *A, const auto *B) {
-    return Result.GroupOf[A->Callee] < Result.GroupOf[B->Callee];
-  });
+  // A group's cost is complete once its own calls are done. Within a function
+  // the order is gprof's, so that sums round as its sums do.
+  std::reverse(BetweenGroups.begin(), BetweenGroups.end());
+  auto Turn = [&](const CallGraph::Call *C) {
+    return C->Caller == CallGraph::Outside ? C->Caller
+                                           : Result.GroupOf[C->Caller];
+  };
+  stable_sort(BetweenGroups,
+              [&](auto *A, auto *B) { return Turn(A) < Turn(B); });
+  Result.InCallees.resize(Graph.Functions.size());
   for (CallGraph::Call *C : BetweenGroups) {
     const CallGroups::Group &Callee = GroupOf(C->Callee);
     double Share = double(C->Stats.Count) / Callee.ExternalCalls;
     C->Stats.Sum = Callee.Self * Share + Callee.Callees * Share;
     if (C->Caller == CallGraph::Outside)
       continue;
-    Graph.Functions[C->Caller].Stats.Sum += C->Stats.Sum;
+    Result.InCallees[C->Caller] += C->Stats.Sum;
     GroupOf(C->Caller).Callees += C->Stats.Sum;
   }
+  for (auto [F, InCallees] : zip_equal(Graph.Functions, Result.InCallees))
+    F.Stats.Sum = F.Self + InCallees;
   return Result;
 }
 

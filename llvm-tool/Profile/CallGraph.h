@@ -98,8 +98,10 @@ struct CallGroups {
   };
   /// Callees come before their callers.
   std::vector<Group> Groups;
-  /// For each function, the index of its group.
+  /// For each function, the index of its group, and the cost of its calls to
+  /// other groups.
   std::vector<uint32_t> GroupOf;
+  std::vector<double> InCallees;
 };
 
 /// Estimates total costs where there are no stacks, as gprof does: the cost of

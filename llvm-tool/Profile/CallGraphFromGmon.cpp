@@ -91,13 +91,13 @@ static void creditSamples(const GmonFile::Histogram &H, const CodeMap &Code,
   uint64_t Units = (H.High - H.Low) / 2;
   double Width = double(Units) / H.Bins.size();
   Profile.BytesPerBin = 2 * unsigned(Width);
-  Profile.SecondsPerSample = 1.0 / H.SamplesPerSecond;
+  Profile.SamplesPerSecond = H.SamplesPerSecond;
   std::vector<CallGraph::Function> &Functions = Profile.Graph.Functions;
   size_t First = 0;
   for (auto [I, Count] : enumerate(H.Bins)) {
     if (!Count)
       continue;
-    Profile.TotalSeconds += Count;
+    Profile.TotalSamples += Count;
     uint64_t Low = H.Low / 2 + uint64_t(Width * I),
              High = H.Low / 2 + uint64_t(Width * (I + 1));
     while (First < Functions.size() && Code.Bounds[First + 1] / 2 <= Low)
@@ -109,9 +109,6 @@ static void creditSamples(const GmonFile::Histogram &H, const CodeMap &Code,
       Functions[F].Self += Overlap * double(Count) / Width;
     }
   }
-  Profile.TotalSeconds /= H.SamplesPerSecond;
-  for (CallGraph::Function &F : Functions)
-    F.Self /= H.SamplesPerSecond;
 }
 
 static Error addHistogram(StringRef Path, GmonFile::Histogram H,
@@ -171,8 +168,19 @@ pgo::loadGmonProfile(StringRef Program,
 
   GmonProfile Profile;
   Profile.Graph = std::move(Builder.Graph);
-  Profile.Graph.Unit = CallGraph::CostUnit::Seconds;
+
   creditSamples(Samples, Code, Profile);
   Profile.Groups = propagateCosts(Profile.Graph);
   return Profile;
+}
+
+CallGraph GmonProfile::inSeconds() && {
+  Graph.Unit = CallGraph::CostUnit::Seconds;
+  for (CallGraph::Function &F : Graph.Functions) {
+    F.Self /= SamplesPerSecond;
+    F.Stats.Sum /= SamplesPerSecond;
+  }
+  for (CallGraph::Call &C : Graph.Calls)
+    C.Stats.Sum /= SamplesPerSecond;
+  return withoutUnusedFunctions(std::move(Graph));
 }

@@ -13,13 +13,16 @@ class MemoryBuffer;
 namespace llvm::pgo {
 
 struct GmonProfile {
-  /// Has every function of the program, in address order. Costs are seconds.
+  /// Has every function of the program, in address order. Costs are samples.
   CallGraph Graph;
   CallGroups Groups;
   /// All samples, whether or not they fell in a function.
-  double TotalSeconds = 0;
-  double SecondsPerSample = 0;
+  double TotalSamples = 0;
+  double SamplesPerSecond = 0;
   unsigned BytesPerBin = 0;
+
+  /// The functions that ran or made calls, with costs in seconds.
+  CallGraph inSeconds() &&;
 };
 
 /// Sums \p Files, which runs of \p Program wrote.

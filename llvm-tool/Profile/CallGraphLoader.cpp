@@ -46,7 +46,7 @@ static Expected<CallGraph> loadGmon(Buffers Files,
       loadGmonProfile(Sources.Binaries.front(), Files);
   if (!Profile)
     return Profile.takeError();
-  return withoutUnusedFunctions(std::move(Profile->Graph));
+  return std::move(*Profile).inSeconds();
 }
 
 static Expected<CallGraph> loadSamples(const CallGraphSources &Sources) {

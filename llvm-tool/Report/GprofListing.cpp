@@ -1,6 +1,7 @@
 //===- GprofListing.cpp - gprof's flat profile and call graph -------------===//
 //
 // Scripts parse this layout, so columns and the order of rows follow gprof.
+// Costs stay samples until they are printed, or halves would round otherwise.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,6 +11,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Format.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -20,7 +22,7 @@ namespace {
 struct Entry {
   StringRef Symbol;
   std::string Name;
-  double Self = 0, Total = 0;
+  double Self = 0, InCallees = 0, Total = 0;
   /// Calls from elsewhere, and from itself.
   uint64_t Calls = 0, RecursiveCalls = 0;
   unsigned Number = 0, Cycle = 0;
@@ -47,7 +49,7 @@ private:
   void printHeading(const Entry &E, double Total);
   void printCounts(const Entry &E);
   void printName(const Entry &E);
-  void printSeconds(double Seconds, unsigned Width);
+  void printSeconds(double Samples, unsigned Width, uint64_t Calls = 1);
   bool isShown(const Entry &E) const { return Opts.Unused || E.isUsed(); }
 
   const GmonProfile &Profile;
@@ -70,6 +72,7 @@ Listing::Listing(const GmonProfile &Profile, const GprofListingOptions &Opts,
     Entry &E = Entries[I];
     E.Symbol = F.Name;
     E.Self = F.Self;
+    E.InCallees = Profile.Groups.InCallees[I];
     E.Total = F.Stats.Sum;
     E.Group = &Profile.Groups.Groups[Profile.Groups.GroupOf[I]];
     if (E.Cycle || E.Group->Members.size() == 1)
@@ -79,6 +82,7 @@ Listing::Listing(const GmonProfile &Profile, const GprofListingOptions &Opts,
     Whole.Cycle = ++Cycles;
     Whole.Name = "<cycle " + utostr(Cycles) + ">";
     Whole.Self = E.Group->Self;
+    Whole.InCallees = E.Group->Callees;
     Whole.Total = E.Group->Self + E.Group->Callees;
     Whole.Calls = E.Group->ExternalCalls;
     Whole.RecursiveCalls = E.Group->InternalCalls;
@@ -112,9 +116,9 @@ Listing::Listing(const GmonProfile &Profile, const GprofListingOptions &Opts,
 }
 
 /// Most times in a large program are zero, and printf is slow.
-void Listing::printSeconds(double Seconds, unsigned Width) {
-  if (Seconds)
-    OS << format(" %*.2f", Width, Seconds);
+void Listing::printSeconds(double Samples, unsigned Width, uint64_t Calls) {
+  if (Samples)
+    OS << format(" %*.2f", Width, Samples / Profile.SamplesPerSecond / Calls);
   else
     OS << ' ' << right_justify("0.00", Width);
 }
@@ -126,7 +130,8 @@ void Listing::printFlatProfile() {
     if (!E.isCycle() && (Opts.Unused || E.Self || E.Calls))
       Rows.push_back(&E);
     if (!E.isCycle() && E.Calls)
-      LongestCall = std::max(LongestCall, E.Total / E.Calls);
+      LongestCall =
+          std::max(LongestCall, E.Total / E.Calls / Profile.SamplesPerSecond);
   }
   stable_sort(Rows, [](const Entry *A, const Entry *B) {
     return std::tie(B->Self, B->Calls, A->Symbol) <
@@ -136,14 +141,17 @@ void Listing::printFlatProfile() {
   // The largest unit of which the longest call takes at least one.
   StringRef Prefix = "TGMK munpfa";
   double Scale = 1e-12;
-  while (LongestCall && LongestCall * Scale < 1 && Prefix.size() > 1) {
-    Scale *= 1000;
+  for (int Exponent = -9;
+       LongestCall && LongestCall * Scale < 1 && Prefix.size() > 1;
+       Exponent += 3) {
+    Scale = std::pow(10, Exponent);
     Prefix = Prefix.drop_front();
   }
 
   OS << "Flat profile:\n\n"
-     << format("Each sample counts as %g seconds.\n", Profile.SecondsPerSample);
-  if (!Profile.TotalSeconds)
+     << format("Each sample counts as %g seconds.\n",
+               1 / Profile.SamplesPerSecond);
+  if (!Profile.TotalSamples)
     OS << " no time accumulated\n\n";
   OS << "  %   cumulative   self              self     total           \n"
      << " time   seconds   seconds    calls  " << Prefix[0] << "s/call  "
@@ -151,13 +159,13 @@ void Listing::printFlatProfile() {
   double Cumulative = 0;
   for (const Entry *E : Rows) {
     Cumulative += E->Self;
-    OS << format("%6.2f", E->Self ? 100 * E->Self / Profile.TotalSeconds : 0);
+    OS << format("%6.2f", E->Self ? 100 * E->Self / Profile.TotalSamples : 0);
     printSeconds(Cumulative, 9);
     printSeconds(E->Self, 8);
     if (E->Calls) {
       OS << ' ' << right_justify(utostr(E->Calls), 8);
-      printSeconds(Scale * E->Self / E->Calls, 8);
-      printSeconds(Scale * E->Total / E->Calls, 8);
+      printSeconds(Scale * E->Self, 8, E->Calls);
+      printSeconds(Scale * E->Total, 8, E->Calls);
     } else {
       OS.indent(27);
     }
@@ -174,7 +182,7 @@ void Listing::printName(const Entry &E) {
 
 void Listing::printCounts(const Entry &E) {
   printSeconds(E.Self, 7);
-  printSeconds(E.Total - E.Self, 7);
+  printSeconds(E.InCallees, 7);
   OS << ' '
      << right_justify(E.Calls || E.RecursiveCalls ? utostr(E.Calls) : "", 7)
      << left_justify(E.RecursiveCalls ? "+" + utostr(E.RecursiveCalls) : "", 8)
@@ -249,8 +257,8 @@ void Listing::printCallGraph() {
   OS << "\t\t\tCall graph\n\n\ngranularity: each sample hit covers "
      << Profile.BytesPerBin << " byte(s)";
   if (Total)
-    OS << format(" for %.2f%% of %.2f seconds\n\n",
-                 100 * Profile.SecondsPerSample / Total, Total);
+    OS << format(" for %.2f%% of %.2f seconds\n\n", 100 / Total,
+                 Total / Profile.SamplesPerSecond);
   else
     OS << " no time propagated\n\n";
   OS << "index % time    self  children    called     name\n";

@@ -4,6 +4,7 @@ import os
 import pathlib
 import random
 import re
+import statistics
 import sys
 
 import measure
@@ -101,15 +102,16 @@ def time_gmon():
 def time_report():
     command = ["llvm-pgo", "report", "large.profdata", "--training-binary=large-instr"]
     (writing,) = measure.side_by_side(command, runs=3)
-    count, opening, sorting = run(
-        sys.executable, BROWSE, "report.html", OPEN_AND_SORT
-    ).split()
+    browse = [sys.executable, BROWSE, "report.html", OPEN_AND_SORT]
+    visits = [run(*browse) for _ in range(3)]
+    figures = zip(*(map(float, visit.split()) for visit in visits))
+    count, opening, sorting = map(statistics.median, figures)
     return [
         f"{int(count):,}",
         writing,
         f"{os.path.getsize('report.html') / 1e6:.1f} MB",
-        f"{float(opening) / 1000:.2f} s",
-        f"{float(sorting) / 1000:.2f} s",
+        f"{opening / 1000:.2f} s",
+        f"{sorting / 1000:.2f} s",
     ]
 
 

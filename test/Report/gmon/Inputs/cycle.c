@@ -3,7 +3,7 @@
 volatile unsigned Sink;
 
 static void spin(unsigned Rounds) {
-  for (unsigned I = 0; I < Rounds * 100000; ++I)
+  for (unsigned I = 0; I < Rounds * 20000; ++I)
     Sink += I;
 }
 
@@ -16,14 +16,12 @@ void ping(int Depth) {
 }
 
 void pong(int Depth) {
-  for (unsigned I = 0; I < 500000; ++I)
+  for (unsigned I = 0; I < 100000; ++I)
     Sink += I;
   ping(Depth);
 }
 
 int count(int N) { return N ? count(N - 1) + 1 : 0; }
-
-void unused(void) {}
 
 int main(void) {
   for (int I = 0; I < 5; ++I)
@@ -32,3 +30,5 @@ int main(void) {
   spin(100);
   return count(6) - 6;
 }
+
+void unused(void) {}
