@@ -82,7 +82,8 @@ Error Program::prepare(StringRef Executable, ArrayRef<std::string> Arguments,
   // The other end of a pipe must see when the program closes its own.
   close(STDIN_FILENO);
   close(STDOUT_FILENO);
-  (void)sys::Process::FixupStandardFileDescriptors();
+  if (std::error_code EC = sys::Process::FixupStandardFileDescriptors())
+    return makeFileError("/dev/null", EC.message());
   return startWitness();
 }
 

@@ -4,10 +4,9 @@
 #define LLVM_PGO_RECORD_SOURCES_H
 
 #include "llvm/ADT/StringRef.h"
+#include <linux/perf_event.h>
 #include <optional>
 #include <string>
-
-struct perf_event_attr;
 
 namespace llvm::pgo {
 

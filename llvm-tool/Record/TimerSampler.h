@@ -7,9 +7,8 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include <deque>
+#include <linux/perf_event.h>
 #include <set>
-
-struct perf_event_mmap_page;
 
 namespace llvm::pgo {
 

@@ -223,7 +223,8 @@ void PerfDataWriter::flush() {
     for (size_t Start = 0; Start != Written;) {
       perf_event_header Header;
       memcpy(&Header, Pending.data() + Start, sizeof(Header));
-      if ((Start += Header.size) > Written)
+      Start += Header.size;
+      if (Start > Written)
         break;
       DataSize += Header.size;
       NumSamples += Header.type == PERF_RECORD_SAMPLE;

@@ -227,6 +227,7 @@ def main():
         xz = ["xz", "-T4", "-1", "--block-size=1MiB", "-c"]
         for name, command in [
             ("xz, 4 threads", [*xz, repeated(work, work / "json.evaluate", 3)]),
+            ("clang", ["clang++", "-O2", "-S", "-o-", programs.HERE / "regex.cpp"]),
             (f"{cases[0].name}, short run", cases[0].short),
         ]:
             rows.append([name, *run_pairs(command, recordings), "", ""])

@@ -20,10 +20,8 @@
 using namespace llvm::pgo;
 using namespace llvm::pgo::sampler;
 
-/// In code that is new to the cache, a burst that has logged MinEntries ends
-/// once translation has taken this many cycles.
-static constexpr uint64_t TranslationBudget = 120000;
-static constexpr unsigned MinEntries = 4 * MaxBranches;
+/// However much there is to translate, a burst logs this many entries.
+static constexpr unsigned MinEntries = 2 * MaxBranches;
 
 /// A timer that is slower than the sampling rate starts several bursts in a
 /// row, up to this many.
@@ -32,15 +30,25 @@ static constexpr uint64_t MaxBurstsPerTick = 64;
 /// libc's own handler for TickSignal, once it has one.
 static std::atomic<void *> CancelHandler;
 
+/// The cycles that a burst may spend on translation. Most programs soon have
+/// all their hot code in the cache. One that keeps growing it would pay at
+/// every tick, which matters at the rates of production.
+static uint64_t translationBudget() {
+  constexpr unsigned ManyExits = 8192;
+  return CodeCache::numExits() > ManyExits && TheChannel->Period > Second / 1000
+             ? 20000
+             : 120000;
+}
+
 /// Runs the program from \p Frame until the log is full or it cannot go on.
 static Trace trace(Thread &Self, SignalFrame Frame) {
   greg_t *Registers = Frame.registers();
   LogEntry *&Cursor = ThreadScratch.Cursor;
   Trace Result = {Cursor = Self.logEnd() - LogCapacity, nullptr, 0, 0, true};
   // A page fault in the sampler's memory must not be timed as the program's.
-  for (LogEntry *Entry = Cursor; Entry < Self.logEnd();
-       Entry += PageSize / sizeof(LogEntry))
-    Entry->Tag = 0;
+  constexpr unsigned EntriesPerPage = PageSize / sizeof(LogEntry);
+  for (unsigned I = 0; I != LogCapacity; I += EntriesPerPage)
+    Cursor[I].Tag = 0;
   uint64_t Start = __builtin_ia32_rdtsc();
   const LogEntry *Via = nullptr;
   while (const void *Code = CodeCache::blockFor(Registers[REG_RIP], Via)) {
@@ -63,7 +71,7 @@ static Trace trace(Thread &Self, SignalFrame Frame) {
       break;
     if (Cursor == Self.logEnd() ||
         (Cursor - Result.Begin >= MinEntries &&
-         Left - Start - Result.Cycles > TranslationBudget)) {
+         Left - Start - Result.Cycles > translationBudget())) {
       Result.WasCut = false;
       break;
     }

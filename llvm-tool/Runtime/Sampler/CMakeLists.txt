@@ -20,13 +20,14 @@ add_library(
   Ticker.cpp
   Translator.cpp
   Windows.cpp)
+# The generator expression keeps a configuration's name out of the path.
+set(_directory "$<1:${PROJECT_BINARY_DIR}/${LLVM_PGO_RESOURCE_DIR}>")
 set_target_properties(
   llvm-pgo-sampler
   PROPERTIES CXX_VISIBILITY_PRESET hidden
              VISIBILITY_INLINES_HIDDEN ON
              INSTALL_RPATH_USE_LINK_PATH ON
-             LIBRARY_OUTPUT_DIRECTORY
-             "$<1:${PROJECT_BINARY_DIR}/${LLVM_PGO_RESOURCE_DIR}>")
+             LIBRARY_OUTPUT_DIRECTORY "${_directory}")
 target_include_directories(llvm-pgo-sampler PRIVATE ../..)
 # After a burst the floating-point modes are the program's, so the sampler
 # keeps to integers.

@@ -108,9 +108,10 @@ void CodeCache::forgetAfterFork() {
 const void *CodeCache::blockFor(uint64_t Address, const LogEntry *Via) {
   uint32_t Block = findBlock(Cache, Address);
   if (!Block && tryLock()) {
+    Block = findBlock(Cache, Address);
     if (!Cache.hasRoom())
       Stale = true;
-    else if (!(Block = findBlock(Cache, Address)))
+    else if (!Block)
       Block = translateBlock(Cache, Address, modules::traceableEnd(Address));
     unlock();
   }
@@ -120,6 +121,8 @@ const void *CodeCache::blockFor(uint64_t Address, const LogEntry *Via) {
     linkExit(Cache, exit(*Via), Block);
   return spilledEntry(Cache, Block);
 }
+
+unsigned CodeCache::numExits() { return Cache.NumExits; }
 
 const Exit &CodeCache::exit(const LogEntry &Entry) {
   return Cache.Table->Exits[Entry.exit()];

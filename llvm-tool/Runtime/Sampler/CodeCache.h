@@ -20,6 +20,7 @@ public:
   /// did: it will go straight to the block from now on.
   static const void *blockFor(uint64_t Address, const LogEntry *Via);
 
+  static unsigned numExits();
   static const Exit &exit(const LogEntry &Entry);
   static uint64_t targetOf(const LogEntry &Entry) {
     return Entry.isIndirect() ? Entry.Target : exit(Entry).To;

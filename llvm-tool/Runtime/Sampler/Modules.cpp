@@ -188,10 +188,11 @@ static std::string_view pathOf(const Object &File, Range Pages,
     return "[vdso]";
   bool IsExecutable = File.Found.dlfo_link_map == _r_debug.r_map;
   char Link[64] = "/proc/self/map_files/";
-  char *End =
-      std::to_chars(Link + strlen(Link), std::end(Link), Pages.Begin, 16).ptr;
+  constexpr unsigned MaxDigits = 16;
+  char *End = Link + strlen(Link);
+  End = std::to_chars(End, End + MaxDigits, Pages.Begin, 16).ptr;
   *End++ = '-';
-  std::to_chars(End, std::end(Link), Pages.End, 16);
+  std::to_chars(End, End + MaxDigits, Pages.End, 16);
   long Size = systemCall(SYS_readlink, Link, Buffer, sizeof(Buffer));
   if (Size <= 0 && IsExecutable)
     Size = systemCall(SYS_readlink, "/proc/self/exe", Buffer, sizeof(Buffer));
@@ -280,7 +281,7 @@ void modules::forget() {
 // NOLINTBEGIN(readability-identifier-naming)
 INTERPOSER int dlclose(void *Handle) noexcept {
   static Hidden<int(void *)> Real("dlclose");
-  if (!TheChannel)
+  if (!TheChannel || !isSampledProcess())
     return Real.get()(Handle);
   // Most calls only drop a reference.
   auto CountUnloads = [] {
@@ -311,9 +312,10 @@ INTERPOSER int mprotect(void *Address, size_t Size, int Protection) noexcept {
              Code.Begin < Pages.End && Pages.Begin < Code.End;
     });
   };
-  if (Object File;
-      !Sandboxed && Protection != (PROT_READ | PROT_EXEC) && Size &&
-      (File.find(Pages.Begin) || File.find(Pages.End - 1)) && IsCode(File)) {
+  if (Object File; !Sandboxed && Protection != (PROT_READ | PROT_EXEC) &&
+                   Size &&
+                   (File.find(Pages.Begin) || File.find(Pages.End - 1)) &&
+                   IsCode(File) && isSampling() && isSampledProcess()) {
     SignalsBlocked Quiet;
     CodeCache::Pause Paused;
     while (!CodeCache::tryLock())

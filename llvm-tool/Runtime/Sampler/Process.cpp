@@ -81,7 +81,8 @@ static void afterForkInChild() {
 }
 
 static void start() {
-  if (!canRunBursts() || !(TheChannel = attach()))
+  TheChannel = canRunBursts() ? attach() : nullptr;
+  if (!TheChannel)
     return;
   ProcessID = systemCall(SYS_getpid);
   findSignalFunctions();

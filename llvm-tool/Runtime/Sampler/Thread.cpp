@@ -53,8 +53,8 @@ LogEntry *Thread::logEnd() const {
 Thread *Thread::allocate() {
   char *Mapping = nullptr;
   for (std::atomic<char *> &Spare : Spares)
-    if (Spare && (Mapping = Spare.exchange(nullptr)))
-      break;
+    if (!Mapping && Spare)
+      Mapping = Spare.exchange(nullptr);
   if (!Mapping) {
     Mapping = mapMemory(MappingSize, MAP_PRIVATE | MAP_STACK);
     if (!Mapping)

@@ -42,7 +42,7 @@ constexpr uint32_t IndirectLeave = 0, DirectLeave = 12;
 constexpr uint32_t SpilledEntry = 30, Body = SpilledEntry + 18;
 
 // Code behind a conditional branch may never run, so blocks are kept short.
-constexpr unsigned MaxInstructions = 48, MaxConditionals = 6;
+constexpr unsigned MaxInstructions = 48, MaxConditionals = 4;
 static_assert(MaxInstructions <= LogEntry::MaxInstructions);
 
 class Assembler {
@@ -78,19 +78,17 @@ public:
     emit({0x48, uint8_t(0xb8 + To)});
     emitValue(Value);
   }
-  void load(Register To, const void *Field) { moveScratch(0x8b, To, Field); }
-  void store(Register From, const void *Field) {
-    moveScratch(0x89, From, Field);
-  }
+  void load(Register To, size_t Field) { moveScratch(0x8b, To, Field); }
+  void store(Register From, size_t Field) { moveScratch(0x89, From, Field); }
 
 protected:
   Translations &Cache;
 
 private:
-  /// \p Field is in this thread's Scratch; the code reaches its own thread's.
-  void moveScratch(uint8_t Opcode, Register R, const void *Field) {
+  /// \p Field is an offset in the Scratch of whichever thread runs the code.
+  void moveScratch(uint8_t Opcode, Register R, size_t Field) {
     emit({0x64, 0x48, Opcode, uint8_t(R << 3 | 4), 0x25});
-    emitValue<int32_t>(static_cast<const char *>(Field) -
+    emitValue<int32_t>(reinterpret_cast<char *>(&ThreadScratch) + Field -
                        static_cast<char *>(__builtin_thread_pointer()));
   }
 };
@@ -197,7 +195,7 @@ void BlockTranslator::markOrigin(int Borrowed) {
 }
 
 void BlockTranslator::borrow(Register R, int Index) {
-  store(R, &ThreadScratch.Spill);
+  store(R, offsetof(Scratch, Spill));
   markOrigin(Index);
 }
 
@@ -206,7 +204,7 @@ void BlockTranslator::emitLog(const Branch &B, ExitKind Kind) {
   LogEntry Entry = {0, LogEntry::makeTag(Cache.NumExits, B.Instructions, Kind),
                     0};
   Cache.Table->Exits[Cache.NumExits++] = B.Edge;
-  load(RCX, &ThreadScratch.Cursor);
+  load(RCX, offsetof(Scratch, Cursor));
   if (Entry.isIndirect())
     emit({0x48, 0x89, 0x01});                  // mov %rax, (%rcx)
   emit({0xc7, 0x41, offsetof(LogEntry, Tag)}); // movl $Tag, Tag(%rcx)
@@ -214,7 +212,7 @@ void BlockTranslator::emitLog(const Branch &B, ExitKind Kind) {
   if (Entry.isCall() || Entry.isReturn())
     emit({0x89, 0x69, offsetof(LogEntry, FramePointer)}); // mov %ebp, ...
   emit({0x48, 0x8d, 0x49, sizeof(LogEntry)});             // lea 16(%rcx), %rcx
-  store(RCX, &ThreadScratch.Cursor);
+  store(RCX, offsetof(Scratch, Cursor));
   emit({0x0f, 0xb7, 0xc9}); // movzwl %cx, %ecx
 }
 
@@ -228,7 +226,7 @@ void BlockTranslator::emitDirectExit(Branch B, ExitKind Kind) {
     emit({0xe3, uint8_t(Padding + LoadSize + JumpSize)}); // jrcxz
     for (; Padding; --Padding)
       emit({0x64}); // A repeated %fs prefix takes no time.
-    load(RCX, &ThreadScratch.Spill);
+    load(RCX, offsetof(Scratch, Spill));
     uint32_t Block = findBlock(Cache, B.Edge.To);
     Cache.Table->Exits[Cache.NumExits - 1].Link =
         jump(Block ? Block + Body : DirectLeave);
@@ -262,11 +260,11 @@ BlockTranslator::Outcome BlockTranslator::translateIndirect(ExitKind Kind) {
       copy(bytes() + ModRM.offset + 1, Inst.length - ModRM.offset - 1);
     }
   }
-  store(RCX, &ThreadScratch.Target);
+  store(RCX, offsetof(Scratch, Target));
   if (Kind == ExitKind::IndirectCall)
     pushReturnAddress();
-  store(RAX, &ThreadScratch.SecondSpill);
-  load(RAX, &ThreadScratch.Target);
+  store(RAX, offsetof(Scratch, SecondSpill));
+  load(RAX, offsetof(Scratch, Target));
   emitLog(branchTo(0), Kind);
   emit({0xe3, 29});         // jrcxz, to the last jump
   emit({0x0f, 0xb7, 0xc8}); // movzwl %ax, %ecx
@@ -367,7 +365,7 @@ BlockTranslator::Outcome BlockTranslator::translateRIPRelative() {
     uint8_t *ModRM = Cache.Writable + here() + Inst.raw.modrm.offset;
     copy(bytes(), Inst.length);
     *ModRM = 2 << 6 | Inst.raw.modrm.reg << 3 | R;
-    load(R, &ThreadScratch.Spill);
+    load(R, offsetof(Scratch, Spill));
     return Outcome::GoOn;
   }
   return Outcome::Refused;
@@ -405,7 +403,7 @@ void BlockTranslator::emitBody() {
     Address = next();
   if (Last == Outcome::Ended)
     return;
-  store(RCX, &ThreadScratch.Spill);
+  store(RCX, offsetof(Scratch, Spill));
   emitDirectExit({{Address, Address, 0, 0}, Instructions},
                  Last == Outcome::Refused ? ExitKind::Stop
                                           : ExitKind::Continue);
@@ -415,13 +413,13 @@ uint32_t BlockTranslator::emitEntry(uint32_t Next) {
   Cache.Size = (Cache.Size + 15) & ~15;
   emitValue(BlockHeader{Address, Next});
   uint32_t Block = here();
-  load(RCX, &ThreadScratch.Target);
+  load(RCX, offsetof(Scratch, Target));
   loadConstant(RAX, -Address);
   emit({0x48, 0x8d, 0x0c, 0x08}); // lea (%rax,%rcx), %rcx
   emit({0xe3, 5});                // jrcxz, to the spilled entry
   jump(Next);
-  load(RAX, &ThreadScratch.SecondSpill);
-  load(RCX, &ThreadScratch.Spill);
+  load(RAX, offsetof(Scratch, SecondSpill));
+  load(RCX, offsetof(Scratch, Spill));
   return Block;
 }
 
@@ -432,7 +430,7 @@ uint32_t BlockTranslator::run() {
   for (const Branch *B = Conditionals; B != Conditionals + NumConditionals;
        ++B) {
     retarget(B->Edge.Link, here());
-    store(RCX, &ThreadScratch.Spill);
+    store(RCX, offsetof(Scratch, Spill));
     emitDirectExit(*B, ExitKind::Conditional);
   }
   __atomic_store_n(&Bucket, Block, __ATOMIC_RELEASE);
@@ -444,7 +442,7 @@ void sampler::startTranslations(Translations &Cache) {
   Assembler Out(Cache);
   Out.loadConstant(RAX, reinterpret_cast<uint64_t>(leaveCache));
   Out.emit({0xff, 0xe0}); // jmp *%rax
-  Out.store(RAX, &ThreadScratch.SecondSpill);
+  Out.store(RAX, offsetof(Scratch, SecondSpill));
   Out.jump(IndirectLeave);
 }
 

@@ -54,8 +54,9 @@ struct Translations {
   /// Another view of Code.
   uint8_t *Writable;
   Tables *Table;
-  uint32_t Size, NumExits;
-  std::atomic<uint32_t> NumOrigins;
+  uint32_t Size;
+  /// These two are also read without the lock.
+  std::atomic<uint32_t> NumExits, NumOrigins;
 };
 
 /// Starts anew, given zeroed buckets.
