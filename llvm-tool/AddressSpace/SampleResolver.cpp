@@ -22,6 +22,10 @@ AddressSpaces::AddressSpaces(Recording &Input, const BinarySet &Binaries,
                              std::optional<int32_t> OnlyPid)
     : Binaries(Binaries), OnlyPid(OnlyPid),
       Events(sortByTime(std::move(Input.Events))), Placements(Events.size()) {
+  LacksChosenPid = OnlyPid && !Events.empty() &&
+                   none_of(Events, [&](const ProcessEvent &Event) {
+                     return Event.Pid == OnlyPid;
+                   });
   placeFiles();
   placeHugePages();
   if (Input.IsText)

@@ -37,6 +37,9 @@ public:
   /// then read as if this binary had been at its link-time address.
   std::optional<unsigned> assumedBinary() const { return Assumed; }
 
+  /// Whether the recording has events, but none of OnlyPid.
+  bool lacksChosenPid() const { return LacksChosenPid; }
+
 private:
   friend class SampleResolver;
 
@@ -56,6 +59,7 @@ private:
 
   const BinarySet &Binaries;
   std::optional<int32_t> OnlyPid;
+  bool LacksChosenPid = false;
   std::vector<ProcessEvent> Events;
   /// One for each event.
   std::vector<Placement> Placements;

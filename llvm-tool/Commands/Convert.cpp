@@ -95,7 +95,7 @@ cl::alias PerfDataAlias("pd", cl::aliasopt(PerfData));
 cl::alias PerfScriptAlias("ps", cl::aliasopt(PerfScripts));
 cl::alias UnsymbolizedAlias("up", cl::aliasopt(Unsymbolized));
 cl::alias OutputAlias("o", cl::aliasopt(Output));
-cl::alias ThreadsAlias("j", cl::aliasopt(Threads));
+cl::alias ThreadsAlias("j", cl::aliasopt(Threads), cl::Prefix);
 
 // The profile.
 Option<bool> ZeroAll("fill-zero-for-all-funcs",
@@ -292,6 +292,7 @@ static ConvertOptions convertOptions() {
   Opts.Counting.MappingLog = ShowMappings ? &outs() : nullptr;
   Opts.Generation = generationOptions();
   Opts.Output = Output;
+  Opts.DisableFree = true;
   Opts.Format.Encoding = Encoding == OutputFormat::Text ? ProfileEncoding::Text
                          : Encoding == OutputFormat::Binary
                              ? ProfileEncoding::Binary

@@ -6,6 +6,7 @@
 #include "Profile/VTableLoads.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "llvm/Support/BuryPointer.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -69,6 +70,8 @@ static Expected<SampleAccount> finishAndWrite(ProfileGenerator &Generator,
   if (Error E = Generator.write(Opts.Output, Opts.Format,
                                 Opts.ListSymbols ? &Binaries : nullptr))
     return E;
+  if (Opts.DisableFree)
+    Generator.bury();
   return Account;
 }
 
@@ -194,5 +197,9 @@ Expected<SampleAccount> pgo::convertSamples(const ConvertOptions &Opts) {
   if (!Opts.DataAccessDump.empty())
     if (Error E = addVTableLoads(*Binaries->front(), Counts->Binaries[0], Opts))
       return E;
-  return writeProfile(*Binaries, std::move(*Counts), Opts);
+  Expected<SampleAccount> Account =
+      writeProfile(*Binaries, std::move(*Counts), Opts);
+  if (Opts.DisableFree)
+    BuryPointer(new ProfiledBinaries(std::move(*Binaries)));
+  return Account;
 }

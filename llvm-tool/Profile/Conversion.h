@@ -32,6 +32,9 @@ struct ConvertOptions {
   /// ones.
   bool ListSymbols = false;
 
+  /// Leave memory allocated, which saves time if the process is about to exit.
+  bool DisableFree = false;
+
   /// The rest needs a single binary. These two take the place of recordings.
   std::vector<std::string> UnsymbolizedProfiles;
   std::string SampleProfile;

@@ -14,8 +14,15 @@ void InlinedSizes::add(ProfiledBinary &Binary,
                        ArrayRef<const ProfiledFunction *> Functions) {
   for (const ProfiledFunction *F : Functions)
     addCode(Binary, *F);
-  if (Binary.usesProbes())
-    addVanished(Binary.probes());
+  if (!Binary.usesProbes())
+    return;
+  // Of a function with several trees of probes, llvm-profgen looks at the last.
+  DenseMap<uint64_t, const MCDecodedPseudoProbeInlineTree *> Trees;
+  for (const auto &Tree : Binary.probes().getDummyInlineRoot().getChildren())
+    Trees[Tree.Guid] = &Tree;
+  for (const ProfiledFunction *F : Functions)
+    if (const auto *Tree = Trees.lookup(MD5Hash(F->Name)))
+      addVanished(*Tree);
 }
 
 void InlinedSizes::addCode(ProfiledBinary &Binary,
@@ -29,9 +36,14 @@ void InlinedSizes::addCode(ProfiledBinary &Binary,
             Bytes[Scope] += I.Size;
         });
 
+  // LLVM would hash a name at each use.
+  auto Hashed = [&](const SourceScope &Scope) {
+    uint64_t &Hash = Hashes[Scope.Name.data()];
+    return FunctionId(Hash ? Hash : Hash = MD5Hash(Scope.Name));
+  };
   for (auto [Scope, Size] : Bytes) {
     ContextTrieNode *Node =
-        Root.getOrCreateChildContext({0, 0}, FunctionId(Scope->Name));
+        Root.getOrCreateChildContext({0, 0}, Hashed(*Scope));
     for (SourceLocation Call = SourceLocation{Scope}.caller(); Call;
          Call = Call.caller()) {
       LineLocation Place(Call.Scope->offsetOf(Call.Line), Call.Discriminator);
@@ -39,28 +51,28 @@ void InlinedSizes::addCode(ProfiledBinary &Binary,
         Place = {PseudoProbeDwarfDiscriminator::extractProbeIndex(
                      Call.Discriminator),
                  0};
-      Node = Node->getOrCreateChildContext(Place, FunctionId(Call.Scope->Name));
+      Node = Node->getOrCreateChildContext(Place, Hashed(*Call.Scope));
     }
     Node->addFunctionSize(Size);
   }
 }
 
 /// An inlined function that left probes but no code is known to cost nothing.
-void InlinedSizes::addVanished(const PseudoProbes &Probes) {
-  for (const MCDecodedPseudoProbeInlineTree &Body : Probes.getInlineTreeVec()) {
-    if (Body.getProbes().empty())
-      continue;
-    ContextTrieNode *Node = &Root;
-    uint32_t CallProbe = 0;
-    for (const auto *Frame = &Body; Frame;
-         Frame = PseudoProbes::callerOf(*Frame)) {
-      // A GUID is the hash that LLVM would compute from the name.
-      Node = Node->getOrCreateChildContext({CallProbe, 0},
-                                           FunctionId(Frame->Guid));
-      CallProbe = std::get<1>(Frame->getInlineSite());
-    }
-    Node->addFunctionSize(0);
+void InlinedSizes::addVanished(const MCDecodedPseudoProbeInlineTree &Body) {
+  for (const MCDecodedPseudoProbeInlineTree &Inlined : Body.getChildren())
+    addVanished(Inlined);
+  if (Body.getProbes().empty())
+    return;
+  ContextTrieNode *Node = &Root;
+  uint32_t CallProbe = 0;
+  for (const auto *Frame = &Body; Frame;
+       Frame = PseudoProbes::callerOf(*Frame)) {
+    // A GUID is the hash that LLVM would compute from the name.
+    Node =
+        Node->getOrCreateChildContext({CallProbe, 0}, FunctionId(Frame->Guid));
+    CallProbe = std::get<1>(Frame->getInlineSite());
   }
+  Node->addFunctionSize(0);
 }
 
 uint32_t InlinedSizes::lookup(const ContextTrieNode &Context) {

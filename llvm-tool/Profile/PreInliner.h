@@ -13,6 +13,7 @@
 #include "Profile/ContextTree.h"
 
 namespace llvm {
+class MCDecodedPseudoProbeInlineTree;
 class ProfileSummary;
 } // namespace llvm
 
@@ -29,10 +30,11 @@ public:
 
 private:
   void addCode(ProfiledBinary &Binary, const ProfiledFunction &Function);
-  void addVanished(const PseudoProbes &Probes);
+  void addVanished(const MCDecodedPseudoProbeInlineTree &Body);
 
   /// The children of a node are its callers.
   ContextTrieNode Root;
+  DenseMap<const char *, uint64_t> Hashes;
 };
 
 /// \p Summary is of the profile with all contexts merged.

@@ -8,6 +8,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ProfileData/ProfileCommon.h"
 #include "llvm/ProfileData/SampleProfReader.h"
+#include "llvm/Support/BuryPointer.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -325,6 +326,8 @@ double ProfileGenerator::finish() {
   }
   return densityOf(S->Profiles, Opts.DensityCutoff);
 }
+
+void ProfileGenerator::bury() { BuryPointer(std::move(S)); }
 
 bool ProfileGenerator::empty() const { return S->Profiles.empty(); }
 

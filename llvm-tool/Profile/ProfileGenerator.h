@@ -40,6 +40,9 @@ public:
   Error write(StringRef Path, SampleWriteOptions Format,
               const ProfiledBinaries *ListSymbolsOf = nullptr);
 
+  /// Gives up its memory without freeing it. Nothing may be called after this.
+  void bury();
+
 private:
   struct State;
 

@@ -50,7 +50,7 @@ static void estimateBlocks(ArrayRef<MachineInstruction> Code,
     if (!I.isTransfer() || I.isCall())
       continue;
     Leaders.insert(I.end());
-    if (I.IsDirect && I.target() - Code[0].Address < Code.back().end())
+    if (I.IsDirect && I.target() <= Code.back().Address)
       Leaders.insert(I.target());
   }
 

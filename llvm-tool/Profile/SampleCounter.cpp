@@ -6,11 +6,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Profile/SampleCounter.h"
-#include "AddressSpace/SampleResolver.h"
-#include "Profile/StackUnwinder.h"
+#include "Profile/ThreadCounter.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Threading.h"
 
@@ -18,56 +16,6 @@ using namespace llvm;
 using namespace llvm::pgo;
 
 namespace {
-
-enum class Method { Addresses, Branches, Contexts };
-
-/// What the threads share.
-struct Setup {
-  const ProfiledBinaries &Binaries;
-  const BinarySet &Set;
-  const CountOptions &Opts;
-  Method Kind = Method::Branches;
-  /// Guards Binaries.
-  std::mutex Lock = {};
-};
-
-/// One thread's counts, over all recordings.
-class alignas(64) ThreadCounter {
-public:
-  explicit ThreadCounter(Setup &Shared) : Shared(Shared) {}
-
-  void beginRecording(const Recording &R, const AddressSpaces &Spaces) {
-    Input = &R;
-    Resolver.emplace(Spaces);
-  }
-  void add(const Sample &S);
-
-  uint64_t Used = 0;
-  Tally<SampleLoss> Lost;
-  /// Of the current recording.
-  DenseMap<const ProcessEvent *, uint64_t> Elsewhere;
-  std::map<std::string, uint64_t> ElsewhereByName;
-
-  DenseMap<CodeID, uint64_t> Addresses;
-  DenseMap<TraceKey, uint64_t, TraceKeyInfo> Traces;
-  std::map<unsigned, StackUnwinder> Unwinders;
-
-private:
-  void addAddress(const Sample &S);
-  void addBranches(const Sample &S);
-  void addContexts(const Sample &S);
-  void addElsewhere(uint64_t Address, uint64_t Count);
-  CodeID resolveOffset(const Sample &S, size_t Frame, unsigned Binary);
-  bool rejectStack(CodeID IP, uint64_t Count);
-  StackUnwinder &unwinder(unsigned Binary);
-
-  Setup &Shared;
-  const Recording *Input = nullptr;
-  std::optional<SampleResolver> Resolver;
-  StringMap<BinarySet::Match> NamedFiles;
-  SmallVector<std::pair<CodeID, CodeID>, 0> Branches;
-  SmallVector<CodeID, 0> Stack;
-};
 
 class SampleCounter {
 public:
@@ -93,7 +41,7 @@ private:
   void collectTraces();
   void finishBinary(unsigned Index);
 
-  Setup Shared;
+  CountingSetup Shared;
   std::deque<ThreadCounter> Threads;
   std::vector<Sighting> Sightings;
   std::string FirstPath;
@@ -101,149 +49,6 @@ private:
 };
 
 } // namespace
-
-void ThreadCounter::add(const Sample &S) {
-  const std::optional<int32_t> &OnlyPid = Shared.Opts.OnlyPid;
-  if (OnlyPid && S.Pid != UnknownPid && S.Pid != *OnlyPid) {
-    Lost[SampleLoss::OtherProcess] += S.Count;
-  } else if (S.OfOtherEvent) {
-    Lost[SampleLoss::OtherEvent] += S.Count;
-  } else if (Shared.Kind != Method::Addresses && S.Branches.empty()) {
-    Lost[SampleLoss::NoBranches] += S.Count;
-  } else {
-    Resolver->enter(S);
-    if (Shared.Kind == Method::Addresses)
-      addAddress(S);
-    else if (Shared.Kind == Method::Branches)
-      addBranches(S);
-    else
-      addContexts(S);
-  }
-}
-
-void ThreadCounter::addElsewhere(uint64_t Address, uint64_t Count) {
-  if (const ProcessEvent *Mapping = Resolver->mappingAt(Address))
-    Elsewhere[Mapping] += Count;
-  else if (int64_t(Address) < 0)
-    ElsewhereByName["[kernel.kallsyms]"] += Count;
-  else
-    Lost[SampleLoss::Unmapped] += Count;
-}
-
-/// Takes a frame that is a file offset to be in \p Binary, unless it is named.
-CodeID ThreadCounter::resolveOffset(const Sample &S, size_t Frame,
-                                    unsigned Binary) {
-  if (StringRef Path = S.StackFiles[Frame]; !Path.empty()) {
-    auto [Known, IsNew] = NamedFiles.try_emplace(Path);
-    if (IsNew)
-      Known->second = Shared.Set.identify(Path);
-    if (Known->second.Kind < BinarySet::SameName ||
-        Known->second.Binary != Binary)
-      return OutsideCode;
-  }
-  for (const BinarySet::NumberedSegment &Part : Shared.Set.segmentsOf(Binary))
-    if (S.Stack[Frame] - Part.FileOffset < Part.FileSize)
-      return Part.First + (S.Stack[Frame] - Part.FileOffset);
-  return OutsideCode;
-}
-
-void ThreadCounter::addAddress(const Sample &S) {
-  CodeID Code = OutsideCode;
-  if (!Input->StacksHoldOffsets || S.Stack.empty() || int64_t(S.IP) < 0) {
-    Code = Resolver->resolve(S.IP);
-    if (!Code)
-      addElsewhere(S.IP, S.Count);
-  } else if (S.StackFiles[0].empty()) {
-    Lost[SampleLoss::UnknownFile] += S.Count;
-  } else {
-    for (unsigned Binary = 0; Binary < Shared.Set.size() && !Code; ++Binary)
-      Code = resolveOffset(S, 0, Binary);
-    if (!Code)
-      ElsewhereByName[S.StackFiles[0].str()] += S.Count;
-  }
-  if (Code) {
-    Addresses[Code] += S.Count;
-    Used += S.Count;
-  }
-}
-
-StackUnwinder &ThreadCounter::unwinder(unsigned Binary) {
-  return Unwinders
-      .try_emplace(Binary, *Shared.Binaries[Binary], Shared.Set, Binary,
-                   Shared.Lock)
-      .first->second;
-}
-
-bool ThreadCounter::rejectStack(CodeID IP, uint64_t Count) {
-  if (!IP || !unwinder(Shared.Set.binaryOf(IP)).isInPrologueOrEpilogue(IP))
-    return false;
-  Lost[SampleLoss::UnreliableStack] += Count;
-  return true;
-}
-
-void ThreadCounter::addBranches(const Sample &S) {
-  // llvm-profgen leaves such samples out of text even if it ignores the stacks.
-  if (Input->IsText && !Input->StacksHoldOffsets && !S.Stack.empty() &&
-      rejectStack(Resolver->resolve(S.Stack[0]), S.Count))
-    return;
-
-  CodeID End = OutsideCode, Any = OutsideCode;
-  for (const BranchRecord &Branch : S.Branches) {
-    CodeID To = Resolver->resolve(Branch.To);
-    CodeID From = Resolver->resolve(Branch.From);
-    if (From | To)
-      Traces[{From, To, To ? End : OutsideCode}] += S.Count;
-    Any |= From | To;
-    End = From;
-  }
-  if (Any)
-    Used += S.Count;
-  else
-    addElsewhere(S.Branches[0].To, S.Count);
-}
-
-void ThreadCounter::addContexts(const Sample &S) {
-  SmallVector<unsigned, 4> Touched;
-  const StackUnwinder *Owner = nullptr;
-  auto Resolve = [&](uint64_t Address) {
-    CodeID Code = Resolver->resolve(Address);
-    if (LLVM_UNLIKELY(Code && !(Owner && Owner->owns(Code)))) {
-      unsigned Binary = Shared.Set.binaryOf(Code);
-      Owner = &unwinder(Binary);
-      if (!is_contained(Touched, Binary))
-        Touched.push_back(Binary);
-    }
-    return Code;
-  };
-  Branches.resize_for_overwrite(S.Branches.size());
-  for (auto [Branch, Resolved] : zip(S.Branches, Branches))
-    Resolved = {Resolve(Branch.From), Resolve(Branch.To)};
-  if (Touched.empty())
-    return addElsewhere(S.Branches[0].To, S.Count);
-
-  bool HoldsOffsets = Input->StacksHoldOffsets && !S.Stack.empty();
-  CodeID Newest = Branches[0].second;
-  if (HoldsOffsets
-          ? Newest &&
-                rejectStack(resolveOffset(S, 0, Shared.Set.binaryOf(Newest)),
-                            S.Count)
-          : !S.Stack.empty() && rejectStack(Resolver->resolve(S.IP), S.Count))
-    return;
-
-  Used += S.Count;
-  for (unsigned Binary : Touched) {
-    auto Frames =
-        Shared.Set.isKernel(Binary) && !Input->IsText ? S.KernelStack : S.Stack;
-    Stack.clear();
-    for (auto [Index, Frame] : enumerate(Frames))
-      Stack.push_back(HoldsOffsets ? resolveOffset(S, Index, Binary)
-                                   : Resolver->resolve(Frame));
-    if (HoldsOffsets && !unwinder(Binary).owns(Newest))
-      Stack[0] = OutsideCode;
-    unwinder(Binary).add(Stack, HoldsOffsets && S.StackFiles[0].empty(),
-                         Branches, S.Count);
-  }
-}
 
 SampleCounter::SampleCounter(const ProfiledBinaries &Binaries,
                              const BinarySet &Set, const CountOptions &Opts)
@@ -256,16 +61,20 @@ SampleCounter::SampleCounter(const ProfiledBinaries &Binaries,
 }
 
 Error SampleCounter::chooseMethod(const Recording &Input) {
-  Method Kind = Method::Addresses;
-  if (Input.HasBranches)
-    Kind = Input.HasStacks && Shared.Opts.UseStacks ? Method::Contexts
-                                                    : Method::Branches;
-  if (FirstPath.empty() || Kind == Shared.Kind) {
-    Shared.Kind = Kind;
+  if (Input.IsEmptyText)
     return Error::success();
+  CountingMethod Kind = CountingMethod::Addresses;
+  if (Input.HasBranches)
+    Kind = Input.HasStacks && Shared.Opts.UseStacks ? CountingMethod::Contexts
+                                                    : CountingMethod::Branches;
+  if (FirstPath.empty()) {
+    FirstPath = Input.path();
+    Shared.Kind = Kind;
   }
-  bool OverBranches =
-      Kind == Method::Addresses || Shared.Kind == Method::Addresses;
+  if (Kind == Shared.Kind)
+    return Error::success();
+  bool OverBranches = Kind == CountingMethod::Addresses ||
+                      Shared.Kind == CountingMethod::Addresses;
   return makeFileError(Input.path(),
                        "only one of it and '" + FirstPath + "' has " +
                            (OverBranches ? "branches" : "call stacks"),
@@ -327,8 +136,6 @@ Error SampleCounter::read(StringRef Path) {
     return E;
   if (Error E = chooseMethod(*Input))
     return E;
-  if (FirstPath.empty())
-    FirstPath = Path;
   if (Input->IsCutShort)
     reportWarning(Path + ": the recording was cut short; only what is whole is "
                          "used");
@@ -383,7 +190,7 @@ void SampleCounter::finishBinary(unsigned Index) {
   uint64_t Checked = 0, Impossible = 0;
   Tally<RangeState> Ranges;
 
-  if (Shared.Kind == Method::Addresses) {
+  if (Shared.Kind == CountingMethod::Addresses) {
     std::vector<std::pair<uint64_t, uint64_t>> Samples;
     for (ThreadCounter &Thread : Threads)
       for (auto [Code, Count] : Thread.Addresses)
@@ -397,7 +204,7 @@ void SampleCounter::finishBinary(unsigned Index) {
         Checked += Count;
         Impossible += Binary.instructions().at(Address) ? 0 : Count;
       }
-  } else if (Shared.Kind == Method::Branches) {
+  } else if (Shared.Kind == CountingMethod::Branches) {
     Ranges = countTraces(Binary, Counts);
   } else {
     Counts.Contexts = AddressCounts::CallAddresses;
@@ -405,7 +212,7 @@ void SampleCounter::finishBinary(unsigned Index) {
       if (auto Node = Thread.Unwinders.extract(Index))
         Ranges.add(Node.mapped().finish(Counts, Account.BadReturnAddresses));
   }
-  if (Shared.Kind != Method::Contexts)
+  if (Shared.Kind != CountingMethod::Contexts)
     Counts.normalize();
   Checked += Ranges.total() - Ranges[RangeState::Outside];
   Impossible +=
@@ -413,9 +220,9 @@ void SampleCounter::finishBinary(unsigned Index) {
   Ranges[RangeState::Good] += std::exchange(Ranges[RangeState::Interrupted], 0);
   Account.Ranges.add(Ranges);
 
-  // Real hardware gets far fewer wrong than this.
+  // Real hardware gets far fewer wrong than this, but a handful prove nothing.
   const Sighting &Seen = Sightings[Index];
-  if (Impossible > Checked / 5)
+  if (Impossible > Checked / 5 + 10)
     Result.Mismatch =
         (Binary.file().path() + ": it is not what was recorded: " +
          Twine(uint64_t(100.0 * Impossible / Checked)) +
@@ -436,7 +243,7 @@ SampleCounts SampleCounter::finish() {
     for (const auto &[Path, Count] : Thread.ElsewhereByName)
       Result.Account.Elsewhere[Path] += Count;
   }
-  Result.AreEstimates = Shared.Kind == Method::Addresses;
+  Result.AreEstimates = Shared.Kind == CountingMethod::Addresses;
   collectTraces();
   for (unsigned Index = 0; Index < Shared.Set.size(); ++Index)
     finishBinary(Index);

@@ -124,6 +124,8 @@ Error Parser::parsePairs(StringRef Separator, PathID Context,
     if (!parseAddress(From, 16, Pair.From) || !parseAddress(To, 16, Pair.To) ||
         Count.getAsInteger(10, Pair.Count))
       return expected("ADDRESS" + Separator + "ADDRESS:COUNT");
+    if (Pair.Count >> 48)
+      return expected("a count below 2^48");
     Pairs.push_back(Pair);
   }
   return Error::success();

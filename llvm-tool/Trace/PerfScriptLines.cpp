@@ -7,9 +7,23 @@ using namespace llvm;
 using namespace llvm::pgo;
 
 bool pgo::isComment(StringRef Line) {
-  Line = Line.ltrim();
+  Line = skipBlanks(Line);
   return Line.starts_with('#') || Line.starts_with(';') ||
          Line.starts_with("//");
+}
+
+std::optional<uint64_t> pgo::consumeHex(StringRef &Text) {
+  uint64_t Value = 0;
+  size_t Length = 0;
+  for (char C : Text.take_front(16)) {
+    unsigned Digit = hexDigitValue(C);
+    if (Digit == ~0U)
+      break;
+    Value = Value << 4 | Digit;
+    ++Length;
+  }
+  Text = Text.drop_front(Length);
+  return Length ? std::optional(Value) : std::nullopt;
 }
 
 static StringRef after(StringRef Text, StringRef Mark) {
@@ -71,7 +85,8 @@ std::optional<DataAccess> pgo::parseDataAccess(StringRef Line) {
   StringRef IP = after(Process, ": "), Address = after(IP, " addr: ");
   DataAccess Access;
   if (isComment(Line) || Process.consumeInteger(10, Access.Pid) ||
-      IP.consumeInteger(0, Access.IP) || Address.consumeInteger(0, Access.Address))
+      IP.consumeInteger(0, Access.IP) ||
+      Address.consumeInteger(0, Access.Address))
     return std::nullopt;
   return Access;
 }
@@ -88,9 +103,15 @@ static bool parseProcess(StringRef Word, SampleHeading &Heading) {
 }
 
 SampleHeading pgo::parseHeading(StringRef Text, bool MayHoldIP) {
+  SampleHeading Heading;
+  StringRef Rest = skipBlanks(Text);
+  std::optional<uint64_t> Lone = MayHoldIP ? consumeHex(Rest) : std::nullopt;
+  if (skipBlanks(Rest).empty()) {
+    Heading.IP = Lone;
+    return Heading;
+  }
   SmallVector<StringRef, 16> Words;
   SplitString(Text, Words, " \t");
-  SampleHeading Heading;
 
   // perf pads the IP to 16 columns, which tells it from a pid or a name.
   size_t IPIndex = Words.size();
@@ -119,44 +140,37 @@ SampleHeading pgo::parseHeading(StringRef Text, bool MayHoldIP) {
 }
 
 size_t pgo::findBranches(StringRef Line) {
-  for (size_t At = Line.find("0x"); At != StringRef::npos;
-       At = Line.find("0x", At + 2)) {
-    if (At && !isSpace(Line[At - 1]))
+  for (size_t X = Line.find('x', 1); X != StringRef::npos;
+       X = Line.find('x', X + 1)) {
+    if (Line[X - 1] != '0' || (X > 1 && !isSpace(Line[X - 2])))
       continue;
-    StringRef Rest = Line.drop_front(At + 2).drop_while(isHexDigit);
-    if (Rest.starts_with("/0x") || Rest.starts_with('('))
-      return At;
+    StringRef Rest = Line.drop_front(X + 1);
+    if (consumeHex(Rest) && (Rest.starts_with("/0x") || Rest.starts_with('(')))
+      return X - 1;
   }
   return StringRef::npos;
 }
 
-// Nearly all of a recording's text is branches, so they are scanned eight bytes
-// at a time.
+// Nearly all of a recording's text is branches, so they are scanned 16 bytes at
+// a time, with vectors that the compiler maps to SSE2 or NEON.
 
-static constexpr uint64_t EachByte = 0x0101010101010101;
+using Bytes = uint8_t __attribute__((vector_size(16)));
+using BytePairs = uint16_t __attribute__((vector_size(16)));
+using HalfBytes = uint8_t __attribute__((vector_size(8)));
 
-/// Sets the top bit of each byte of \p Word that is in [Low, High], in ASCII.
-static uint64_t bytesBetween(uint64_t Word, uint8_t Low, uint8_t High) {
-  uint64_t Ascii = Word & EachByte * 0x7f;
-  return (Ascii + EachByte * (0x80 - Low)) &
-         ~(Ascii + EachByte * (0x7f - High)) & ~Word & EachByte * 0x80;
+static Bytes loadBytes(const char *P) {
+  Bytes Result;
+  memcpy(&Result, P, sizeof(Result));
+  return Result;
 }
 
-/// Shifts up to eight digits into \p Value, and returns how many.
-LLVM_ATTRIBUTE_ALWAYS_INLINE static unsigned takeDigits(const char *&P,
-                                                        uint64_t &Value) {
-  uint64_t Word = support::endian::read64le(P);
-  uint64_t Digits = bytesBetween(Word, '0', '9') |
-                    bytesBetween(Word | EachByte * 0x20, 'a', 'f');
-  unsigned Count = countr_zero(Digits ^ EachByte * 0x80) / 8;
-  uint64_t Packed =
-      ((Word & EachByte * 0xf) + (Word >> 6 & EachByte) * 9) & EachByte * 0xf;
-  Packed = (Packed << 4 | Packed >> 8) & 0x00ff00ff00ff00ff;
-  Packed = (Packed << 8 | Packed >> 16) & 0x0000ffff0000ffff;
-  Packed = (Packed << 16 | Packed >> 32) & 0xffffffff;
-  Value = Value << 4 * Count | Packed >> (32 - 4 * Count);
-  P += Count;
-  return Count;
+static uint64_t lowBytesOf(BytePairs Pairs) {
+  return bit_cast<uint64_t>(__builtin_convertvector(Pairs, HalfBytes));
+}
+
+/// How many leading elements of a comparison are false.
+static unsigned countFalse(Bytes Flags) {
+  return countr_zero(lowBytesOf(bit_cast<BytePairs>(Flags) >> 4)) / 4;
 }
 
 /// Takes 0xADDRESS, and the (file) that perf may print after it.
@@ -164,18 +178,24 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE static bool
 takeAddress(const char *&P, const char *End, uint64_t &Value) {
   if (memcmp(P, "0x", 2) != 0)
     return false;
-  P += 2;
-  Value = 0;
-  unsigned Count = takeDigits(P, Value);
-  if (Count == 8)
-    takeDigits(P, Value);
+  Bytes Text = loadBytes(P + 2);
+  Bytes Digit = Text - '0', Letter = (Text | 0x20) - 'a';
+  auto NoLetter = bit_cast<Bytes>(Letter > 5);
+  unsigned Length = countFalse(bit_cast<Bytes>(Digit > 9) & NoLetter);
+  if (!Length)
+    return false;
+  auto Nibbles = bit_cast<BytePairs>((Text + (~NoLetter & 9)) & 0xf);
+  Value =
+      byteswap(lowBytesOf(Nibbles << 4 | Nibbles >> 8)) >> (64 - 4 * Length);
+  P += 2 + Length;
+
   if (LLVM_UNLIKELY(*P == '(')) {
     size_t Close = StringRef(P, End - P).find(")/");
     if (Close == StringRef::npos)
       return false;
     P += Close + 1;
   }
-  return Count;
+  return true;
 }
 
 void pgo::parseBranches(StringRef Text,
@@ -184,14 +204,11 @@ void pgo::parseBranches(StringRef Text,
     uint64_t From, To;
     if (!takeAddress(P, End, From) || *P++ != '/' || !takeAddress(P, End, To))
       return;
-    BranchRecord &Branch = Branches.emplace_back();
-    Branch.From = From;
-    Branch.To = To;
+    using Word = support::ulittle64_t;
+    Branches.push_back({Word(From), Word(To), Word(0)});
 
-    uint64_t Blanks;
-    while (!(Blanks = bytesBetween(support::endian::read64le(P), 0, ' ')))
-      P += 8;
-    P += countr_zero(Blanks) / 8;
+    for (unsigned Flags = sizeof(Bytes); Flags == sizeof(Bytes); P += Flags)
+      Flags = countFalse(bit_cast<Bytes>(loadBytes(P) <= ' '));
     while (P < End && (*P == ' ' || *P == '\t'))
       ++P;
   }

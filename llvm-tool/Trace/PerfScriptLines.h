@@ -17,6 +17,17 @@
 
 namespace llvm::pgo {
 
+/// Several times as fast as StringRef::ltrim, and done to every line.
+inline StringRef skipBlanks(StringRef Text) {
+  const char *P = Text.begin();
+  while (P != Text.end() && (*P == ' ' || *P == '\t'))
+    ++P;
+  return {P, size_t(Text.end() - P)};
+}
+
+/// Takes a hexadecimal number with no prefix off the front of \p Text.
+std::optional<uint64_t> consumeHex(StringRef &Text);
+
 /// Whether \p Line starts with '#', ';' or '//'.
 bool isComment(StringRef Line);
 

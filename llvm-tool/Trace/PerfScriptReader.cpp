@@ -58,7 +58,7 @@ public:
 
 private:
   void parseLine(StringRef Line);
-  bool parseFrame(StringRef Line);
+  bool parseFrame(StringRef Rest);
   void parseBranchLine(StringRef Line, size_t At);
   void emit(const SampleHeading &Fields, const char *Position);
   void endSample();
@@ -78,56 +78,60 @@ private:
 
 } // namespace
 
+// These two take a line that is not empty.
+
 static bool isRepeatCount(StringRef Line, uint64_t &Count) {
-  return !Line.getAsInteger(10, Count);
+  return isDigit(Line[0]) && !Line.getAsInteger(10, Count);
 }
 
 static bool isFrameLine(StringRef Line) {
-  return Line.ltrim(' ').starts_with('\t');
+  return Line[0] == '\t' || Line.ltrim(' ').starts_with('\t');
 }
 
 void PerfScriptReader::BlockParser::parseLine(StringRef Line) {
-  if (Line.ltrim().empty()) {
+  StringRef Content = skipBlanks(Line);
+  if (Content.empty()) {
     // A sample whose branch stack is empty leaves two.
     if (++BlankLines > unsigned(Reader.HasBranches) && !Stack.empty())
       endSample();
     return;
   }
-  if (isComment(Line))
+  if (isComment(Content))
     return;
   BlankLines = 0;
+  if (isFrameLine(Line) && parseFrame(Content))
+    return;
   if (size_t At = findBranches(Line); At != StringRef::npos)
     return parseBranchLine(Line, At);
   if (uint64_t Repeats; isRepeatCount(Line, Repeats)) {
     endSample();
     Count = Repeats;
-  } else if (!parseFrame(Line)) {
+  } else if (Reader.HasBranches && all_of(Content, isHexDigit)) {
+    // Without the tab, a lone address is a frame only if branches will follow.
+    parseFrame(Content);
+  } else {
     endSample();
     if (!Line.contains("PERF_RECORD_"))
       Heading = Line;
   }
 }
 
-bool PerfScriptReader::BlockParser::parseFrame(StringRef Line) {
-  StringRef Rest = Line.ltrim();
-  uint64_t Address;
-  if (Rest.consumeInteger(16, Address) || (!Rest.empty() && Rest[0] != ' '))
+bool PerfScriptReader::BlockParser::parseFrame(StringRef Rest) {
+  std::optional<uint64_t> Address = consumeHex(Rest);
+  if (!Address || (!Rest.empty() && Rest[0] != ' '))
     return false;
-  // Without the tab, a lone address is a frame only if branches will follow.
-  if (!isFrameLine(Line) && !(Reader.HasBranches && Rest.empty()))
-    return false;
-  StackPosition = Line.data();
+  StackPosition = Rest.data();
   // perf repeats an address for each function inlined there.
   if (Rest.consume_back(" (inlined)"))
     return true;
-  Stack.emplace_back(Address);
+  Stack.emplace_back(*Address);
   StackFiles.push_back(Rest.consume_back(")") ? Rest.rsplit(" (").second : "");
   return true;
 }
 
 void PerfScriptReader::BlockParser::parseBranchLine(StringRef Line, size_t At) {
   StringRef Start = Line.take_front(At), Entries = Line.drop_front(At);
-  bool StandsAlone = !Start.ltrim().empty();
+  bool StandsAlone = !skipBlanks(Start).empty();
   if (StandsAlone)
     endSample();
 
@@ -164,7 +168,10 @@ void PerfScriptReader::BlockParser::emit(const SampleHeading &Fields,
   S.OfOtherEvent = !Reader.HasBranches && Fields.Event != Reader.FirstEvent;
   if (FirstEvent.empty())
     FirstEvent = Fields.Event;
-  if (S.Count)
+  // A limit on repetitions keeps sums from overflowing.
+  if (S.Count > UINT32_MAX)
+    ++Reader.MalformedSamples;
+  else if (S.Count)
     Visit(S);
   Heading = "";
   Stack.clear();
@@ -206,7 +213,7 @@ size_t PerfScriptReader::nextSampleBoundary(size_t From) const {
   BlockParser::takeLine(Rest);
   for (bool AfterSample = false; !Rest.empty();) {
     StringRef Line = BlockParser::takeLine(Rest);
-    if (Line.ltrim().empty() || isComment(Line))
+    if (skipBlanks(Line).empty() || isComment(Line))
       continue;
     if (AfterSample && (HasBranches || !isFrameLine(Line)))
       return Line.data() - Text.data();
@@ -282,9 +289,11 @@ void PerfScriptReader::inspectFirstSamples() {
     Parser.parse(Blocks[I]);
   FirstEvent = Parser.FirstEvent;
   StacksHoldOffsets = Votes > 0;
+  IsEmptyText = !Seen;
 }
 
 void PerfScriptReader::forEachSample(unsigned Threads, SampleVisitor Visit) {
+  MalformedSamples = 0;
   runJobs(Blocks.size(), Threads, [&](unsigned Thread, size_t Job) {
     auto VisitHere = [&](const Sample &S) { Visit(Thread, S); };
     BlockParser(*this, VisitHere).parse(Blocks[Job]);

@@ -83,6 +83,8 @@ public:
   /// In the order of the file.
   std::vector<ProcessEvent> Events;
   bool IsText = false;
+  /// Text without samples does not tell what they would hold.
+  bool IsEmptyText = false;
   bool HasBranches = false;
   bool HasStacks = false;
   /// Some releases of 'perf script' print a stack entry as its offset in the

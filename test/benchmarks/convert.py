@@ -41,9 +41,13 @@ def renamed_copies(path, count):
     def guid(name):
         return hashlib.md5(name).digest()[:8]
 
+    # A probe descriptor is a GUID, a checksum, a name's length and the name.
+    starts = (found.start() for found in re.finditer(rb"(_ZL\d+)?duk_", original))
+    names = {original[at:at + original[at - 1]]: at for at in starts}
     places = [
         (name, found.start())
-        for name in set(re.findall(rb"duk_\w+(?:\.__uniq\.\d+)?", original))
+        for name, at in names.items()
+        if original[at - 17:at - 9] == guid(name)
         for found in re.finditer(re.escape(guid(name)), original)
     ]
     for index in range(count):
@@ -125,8 +129,7 @@ def write_text(source, target, stacks):
             subprocess.run([*script, "ip,brstack"], stdout=out, check=True)
             return
         # perf 6.1 would print the stacks as file offsets.
-        events = run(*script, "pid").splitlines(keepends=True)
-        out.writelines(line for line in events if "PERF_RECORD" in line)
+        out.writelines(re.findall("PERF_RECORD.*\n", run(*script, "pid")))
         for _, stack, branches in records(source.read_bytes()):
             if stack is not None:
                 ends = list(branches)
@@ -137,28 +140,24 @@ def write_text(source, target, stacks):
 
 
 def record(binary, script, size):
-    """Records at least `size` bytes."""
-    path, rate = pathlib.Path("whole.data"), 500
+    """Records at least `size` bytes, repeating the script if need be."""
+    path, longer, repeats = pathlib.Path("whole.data"), pathlib.Path("longer.js"), 1
     while True:
-        run("llvm-pgo", "record", "-b", "-F", rate, "-o", path, "--", binary, script)
+        longer.write_text(script.read_text() * repeats)
+        run("llvm-pgo", "record", "-b", "-F", "max", "-o", path, "--", binary, longer)
         if path.stat().st_size >= size:
             return path
-        if rate == "max":
-            raise SystemExit(f"{binary} does not run long enough")
-        rate = int(rate * 1.3 * size / path.stat().st_size)
-        rate = rate if rate <= 20000 else "max"
+        repeats = int(repeats * size / path.stat().st_size) + 1
 
 
 def prepare(work):
     program = programs.load(work)[0]
-    longer = work / "longer.js"
-    longer.write_text(program.evaluate.read_text() * 8)
     for name in BUILDS:
         if (work / f"{name}.done").exists():
             continue
         build(program, name)
         for binary, script, sizes in (
-            (name, longer, (4, 40, 400)),
+            (name, program.evaluate, (4, 40, 400)),
             (f"{name}-large", program.train, (100,)),
         ):
             whole = record(work / binary, script, 1.25 * sizes[-1] * MB)
