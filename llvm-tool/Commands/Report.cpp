@@ -1,12 +1,7 @@
 //===- Report.cpp - llvm-pgo report ---------------------------------------===//
 
 #include "Commands/Command.h"
-#include "Profile/CallGraphLoader.h"
-#include "Profile/SourceLocator.h"
-#include "Report/HTMLReport.h"
-#include "Support/Diagnostics.h"
-#include "Support/Files.h"
-#include "llvm/Support/Path.h"
+#include "Report/ReportFile.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -54,58 +49,20 @@ static cl::opt<std::string>
 static cl::opt<unsigned> NumAnnotated(
     "annotate",
     cl::desc("Show the source of the N hottest functions (default: 200)"),
-    cl::value_desc("N"), cl::init(200), cl::sub(Report),
-    cl::cat(toolOptions()));
-
-static Error addProfile(ReportContents &Contents) {
-  if (ProfilePath.empty())
-    return Error::success();
-  if (Error E = digestProfile(ProfilePath).moveInto(Contents.Profile))
-    return E;
-  Contents.Inputs.push_back(ProfilePath);
-  Contents.HasTrainingBinaries = !Trained.empty();
-  return locateInSource(*Contents.Profile, Trained, NumAnnotated);
-}
-
-static Error addTraces(ReportContents &Contents) {
-  if (Traces.empty())
-    return Error::success();
-  CallGraphSources Sources;
-  Sources.Files = Traces;
-  Sources.Binaries = Trained;
-  Sources.XRay.DeduceSiblingCalls = Sources.XRay.KeepGoing = true;
-  Sources.XRay.Percentiles = false;
-  append_range(Contents.Inputs, Traces);
-  return loadCallGraph(Sources).moveInto(Contents.Trace);
-}
-
-static Error addComparison(ReportContents &Contents) {
-  if (ComparisonPath.empty())
-    return Error::success();
-  return readComparison(ComparisonPath).moveInto(Contents.Gain);
-}
-
-static Error addSizes(ReportContents &Contents) {
-  for (const std::vector<std::string> *Build : {&Plain, &Optimized})
-    for (StringRef Path : *Build)
-      if (Error E = BinarySize::measure(Path, Build == &Optimized)
-                        .moveInto(Contents.Sizes.emplace_back()))
-        return E;
-  return Error::success();
-}
+    cl::value_desc("N"), cl::init(ReportOptions().NumAnnotated),
+    cl::sub(Report), cl::cat(toolOptions()));
 
 static Error runReport() {
-  if (ProfilePath.empty() && Traces.empty())
-    return makeError("nothing to report on", "pass a profile, or --trace");
-  ReportContents Contents;
-  for (auto Add : {addProfile, addTraces, addComparison, addSizes})
-    if (Error E = Add(Contents))
-      return E;
-  Contents.Title =
-      Title.empty() ? sys::path::filename(Contents.Inputs[0]).str() : Title;
-  Contents.SourceDirectory = SourceDirectory;
-  return writeFile(Output, [&](raw_ostream &OS) {
-    writeHTMLReport(Contents, OS);
-    return Error::success();
-  });
+  ReportOptions Opts;
+  Opts.Profile = ProfilePath;
+  Opts.Traces = Traces;
+  Opts.Trained = Trained;
+  Opts.Plain = Plain;
+  Opts.Optimized = Optimized;
+  Opts.Comparison = ComparisonPath;
+  Opts.SourceDirectory = SourceDirectory;
+  Opts.Output = Output;
+  Opts.Title = Title;
+  Opts.NumAnnotated = NumAnnotated;
+  return writeReport(Opts);
 }

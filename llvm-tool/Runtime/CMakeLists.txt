@@ -1,3 +1,8 @@
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/Sampler/CMakeLists.txt")
-  add_subdirectory(Sampler)
-endif()
+# These are compiled later, by the user's compiler and for its target.
+llvm_pgo_add_data(${LLVM_PGO_RESOURCE_DIR} CounterFile.h Counters.c Probe.cpp)
+
+# Compiled here only so that warnings and linters see it.
+add_library(LLVMPGOCounters OBJECT Counters.c)
+target_compile_definitions(LLVMPGOCounters PRIVATE COUNTS_DIRECTORY="counts")
+
+add_subdirectory(Sampler)

@@ -192,7 +192,7 @@ __attribute__((constructor(101))) static void attach(void) {
       .NumCounters = __stop___llvm_prf_cnts - __start___llvm_prf_cnts,
       .NumValues = 1 << 14,
       .NamesSize = __stop___llvm_prf_names - __start___llvm_prf_names};
-  if (OwnID || !Layout.NumFunctions)
+  if (OwnID || !Layout.NumFunctions || !*COUNTS_DIRECTORY)
     return;
   int SavedErrno = errno;
   Layout.Version = __llvm_profile_raw_version;

@@ -38,11 +38,24 @@ Error pgo::makeFileError(const Twine &Path, const Twine &Cause,
   return makeError(Path + ": " + Cause, Remedy);
 }
 
+static StringRef remedyOf(const ErrorInfoBase &Info) {
+  return Info.isA<RemediableError>()
+             ? static_cast<const RemediableError &>(Info).remedy()
+             : "";
+}
+
+std::string pgo::explain(Error E) {
+  std::string Text;
+  handleAllErrors(std::move(E), [&](const ErrorInfoBase &Info) {
+    Text += (Info.message() + "\n" + remedyOf(Info) + "\n").str();
+  });
+  return Text;
+}
+
 void pgo::reportError(Error E) {
   handleAllErrors(std::move(E), [](const ErrorInfoBase &Info) {
     WithColor::error(errs(), ToolName) << Info.message() << '\n';
-    if (Info.isA<RemediableError>())
-      reportNote(static_cast<const RemediableError &>(Info).remedy());
+    reportNote(remedyOf(Info));
   });
 }
 

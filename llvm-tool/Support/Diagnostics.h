@@ -22,6 +22,9 @@ Error makeError(const Twine &Cause, const Twine &Remedy = "");
 Error makeFileError(const Twine &Path, const Twine &Cause,
                     const Twine &Remedy = "");
 
+/// The cause and the remedy of \p E as lines of text; empty for a success.
+std::string explain(Error E);
+
 /// These print to standard error.
 void reportError(Error E);
 void reportWarning(const Twine &Message, const Twine &Remedy = "");

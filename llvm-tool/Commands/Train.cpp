@@ -1,0 +1,55 @@
+//===- Train.cpp - llvm-pgo train -----------------------------------------===//
+//
+// The build steps that add_pgo_target generates.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Commands/Command.h"
+#include "Pipeline/CheckedInProfile.h"
+#include "Pipeline/Evaluate.h"
+#include "Pipeline/Launcher.h"
+#include "Pipeline/Loop.h"
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+static Error runTrain();
+static Command Train("train", "A build step of add_pgo_target; not for users",
+                     runTrain, Command::TakesCommand);
+
+namespace {
+enum class Step { Update, Force, Check, Compare, Report, Launch };
+} // namespace
+
+static cl::opt<std::string> Path(cl::Positional, cl::Required,
+                                 cl::desc("<manifest>"), cl::sub(Train));
+static cl::opt<Step> Chosen(
+    "step", cl::desc("What to do"), cl::init(Step::Update),
+    cl::values(clEnumValN(Step::Update, "update", "train if that is due"),
+               clEnumValN(Step::Force, "force", "train now"),
+               clEnumValN(Step::Check, "check", "report a stale PROFILE"),
+               clEnumValN(Step::Compare, "compare",
+                          "time against the plain build"),
+               clEnumValN(Step::Report, "report", "write the report"),
+               clEnumValN(Step::Launch, "launch",
+                          "compile or link, given the group's directory")),
+    cl::sub(Train), cl::cat(toolOptions()));
+
+static Error runTrain() {
+  if (Chosen == Step::Launch) {
+    Expected<bool> Succeeded = launch(Path, commandWords());
+    if (Succeeded && !*Succeeded)
+      exit(1);
+    return Succeeded.takeError();
+  }
+  Expected<Manifest> M = Manifest::read(Path);
+  if (!M)
+    return M.takeError();
+  if (Chosen == Step::Check)
+    return reportStaleness(*M);
+  if (Chosen == Step::Compare)
+    return compareWithPlainBuild(*M);
+  if (Chosen == Step::Report)
+    return writeGroupReport(*M);
+  return updateProfile(*M, Chosen == Step::Force);
+}

@@ -1,0 +1,27 @@
+//===- CheckedInProfile.h - The PROFILE keyword ---------------------------===//
+
+#ifndef LLVM_PGO_PIPELINE_CHECKEDINPROFILE_H
+#define LLVM_PGO_PIPELINE_CHECKEDINPROFILE_H
+
+#include "Pipeline/Manifest.h"
+
+namespace llvm::pgo {
+
+/// Fails unless the group's PROFILE exists and is of the kind that its mode
+/// uses.
+Error validateCheckedInProfile(const Manifest &M);
+
+/// Replaces the group's PROFILE with \p Trained: as text if its name ends in
+/// .proftext or .txt.
+Error checkIn(const Manifest &M, StringRef Trained);
+
+/// Where the compiler's account of what matched is kept for \p Object.
+std::string traceFileOf(StringRef Object);
+
+/// Once the group is built, says how much of its PROFILE no longer matches, and
+/// fails if that is more than LLVM_PGO_MAX_STALE.
+Error reportStaleness(const Manifest &M);
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_PIPELINE_CHECKEDINPROFILE_H

@@ -1,0 +1,162 @@
+//===- Flags.cpp - The one table of compiler and linker flags -------------===//
+
+#include "Pipeline/Flags.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+// Each table is in the order of its enumeration.
+template <> ArrayRef<Spelling<Mode>> pgo::spellings() {
+  static constexpr Spelling<Mode> Table[] = {
+      {Mode::Instr, "instr", "IR instrumentation"},
+      {Mode::CS, "cs", "instr, and again after inlining"},
+      {Mode::AutoFDO, "autofdo", "branch samples, matched by line"},
+      {Mode::CSSPGO, "csspgo", "branch samples and stacks, matched by probe"}};
+  return Table;
+}
+
+template <> ArrayRef<Spelling<LTOKind>> pgo::spellings() {
+  static constexpr Spelling<LTOKind> Table[] = {
+      {LTOKind::Thin, "thin", "ThinLTO"},
+      {LTOKind::Full, "full", "monolithic LTO"},
+      {LTOKind::Off, "off", "no link-time optimization"}};
+  return Table;
+}
+
+template <> ArrayRef<Spelling<Stage>> pgo::spellings() {
+  static constexpr Spelling<Stage> Table[] = {
+      {Stage::Plain, "plain", "no flags"},
+      {Stage::Generate, "generate", "the build to train or record"},
+      {Stage::CSGenerate, "cs-generate", "the second training build of cs"},
+      {Stage::Annotate, "annotate", "the build that report reads lines from"},
+      {Stage::Use, "use", "the optimized build"}};
+  return Table;
+}
+
+namespace {
+class FlagTable {
+public:
+  explicit FlagTable(const FlagOptions &Opts);
+  BuildFlags Flags;
+
+private:
+  void compile(std::initializer_list<std::string> Words) {
+    append_range(Flags.Compile, Words);
+  }
+  void link(std::initializer_list<std::string> Words) {
+    append_range(Flags.Link, Words);
+  }
+  void both(const std::string &Word) {
+    compile({Word});
+    link({Word});
+  }
+  /// An option of the optimizer, which under LTO runs in the linker too. lld,
+  /// GNU ld and mold all take this spelling.
+  void optimizer(const std::string &Option) {
+    compile({"-mllvm", Option});
+    if (LTO != LTOKind::Off)
+      link({"-Xlinker", "-plugin-opt=" + Option});
+  }
+
+  void addLTO();
+  void addCounting();
+  void addSampling();
+  void addProfile();
+
+  const FlagOptions &Opts;
+  LTOKind LTO;
+};
+} // namespace
+
+void FlagTable::addLTO() {
+  if (LTO == LTOKind::Off)
+    return compile({"-fno-lto"});
+  both(LTO == LTOKind::Thin ? "-flto=thin" : "-flto=full");
+  // Without this at the link, lld takes the native half and skips LTO.
+  link({"-ffat-lto-objects"});
+  Flags.Archive.emplace_back("-ffat-lto-objects");
+}
+
+void FlagTable::addCounting() {
+  if (Opts.Step == Stage::CSGenerate)
+    both("-fcs-profile-generate");
+  else
+    compile({"-fprofile-generate"});
+  // The build ID names a module's counter file.
+  link({Opts.CounterRuntime, "-noprofilelib", "-Wl,--build-id"});
+  optimizer("-vp-static-alloc=false");
+  if (Opts.Step == Stage::Annotate) {
+    compile({"-gline-tables-only", "-fdebug-info-for-profiling"});
+    optimizer("-do-counter-promotion=false");
+    return;
+  }
+  optimizer("-runtime-counter-relocation");
+  // Unlike -fprofile-update=atomic, this reaches the linker. It also keeps
+  // counts out of registers, where a signal would lose them.
+  optimizer("-instrprof-atomic-counter-update-all");
+}
+
+void FlagTable::addSampling() {
+  if (Opts.Method == Mode::CSSPGO) {
+    both("-fpseudo-probe-for-profiling");
+    // Probes turn these names on, and they hold a hash of the source's path.
+    compile({"-fno-unique-internal-linkage-names"});
+  } else {
+    compile({"-fdebug-info-for-profiling"});
+  }
+  link({"-Wl,--build-id"});
+  if (Opts.Step == Stage::Use)
+    return;
+  compile({"-gline-tables-only"});
+  if (Opts.Method == Mode::CSSPGO)
+    compile({"-fno-omit-frame-pointer", "-mno-omit-leaf-frame-pointer"});
+}
+
+void FlagTable::addProfile() {
+  if (isSampling(Opts.Method)) {
+    both("-fprofile-sample-use=" + Opts.Profile);
+    optimizer("-sample-profile-use-profi");
+    optimizer("-salvage-stale-profile");
+    optimizer("-salvage-unused-profile");
+    if (Opts.TraceMatching && Opts.Method == Mode::AutoFDO)
+      compile({"-mllvm", "-report-profile-staleness"});
+  } else {
+    both("-fprofile-use=" + Opts.Profile);
+    optimizer("-no-pgo-warn-mismatch");
+    if (Opts.TraceMatching)
+      compile({"-mllvm", "-pgo-trace-func-hash="});
+  }
+  // Staleness is reported once, not for each function, and never by -Werror.
+  compile({"-Wno-backend-plugin", "-Wno-profile-instr-unprofiled",
+           "-Wno-profile-instr-out-of-date"});
+  compile({"-Xclang", "-fdepfile-entry=" + Opts.Profile});
+  // A ThinLTO cache ignores what a context-sensitive profile holds, but not a
+  // function attribute.
+  if (!Opts.ProfileHash.empty())
+    compile({"-Xclang", "-default-function-attr", "-Xclang",
+             "llvm-pgo-profile=" + Opts.ProfileHash});
+}
+
+FlagTable::FlagTable(const FlagOptions &Opts) : Opts(Opts), LTO(Opts.LTO) {
+  if (Opts.Step == Stage::Plain)
+    return;
+  // The first counters go in long before LTO, which would only cost time.
+  if (Opts.counts() && Opts.Step != Stage::CSGenerate)
+    LTO = LTOKind::Off;
+  else
+    addLTO();
+
+  if (isSampling(Opts.Method))
+    addSampling();
+  else // Key static functions by base name, so that a profile is portable.
+    optimizer("-static-func-full-module-prefix=false");
+  if (Opts.counts())
+    addCounting();
+  if (Opts.readsProfile())
+    addProfile();
+}
+
+BuildFlags pgo::flagsFor(const FlagOptions &Opts) {
+  return FlagTable(Opts).Flags;
+}

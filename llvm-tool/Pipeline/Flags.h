@@ -1,0 +1,87 @@
+//===- Flags.h - The one table of compiler and linker flags ---------------===//
+
+#ifndef LLVM_PGO_PIPELINE_FLAGS_H
+#define LLVM_PGO_PIPELINE_FLAGS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace llvm::pgo {
+
+enum class Mode { Instr, CS, AutoFDO, CSSPGO };
+enum class LTOKind { Thin, Full, Off };
+
+enum class Stage {
+  /// The project's own flags alone.
+  Plain,
+  /// The build that is trained: instrumented, or ready to be sampled.
+  Generate,
+  /// Mode cs's second training build, which uses the first one's profile.
+  CSGenerate,
+  /// Never run: it ties each counter to a source line, for the report.
+  Annotate,
+  Use,
+};
+
+/// How users spell a value.
+template <typename T> struct Spelling {
+  T Value;
+  StringLiteral Name;
+  StringLiteral Description;
+};
+template <typename T> ArrayRef<Spelling<T>> spellings();
+template <> ArrayRef<Spelling<Mode>> spellings();
+template <> ArrayRef<Spelling<LTOKind>> spellings();
+template <> ArrayRef<Spelling<Stage>> spellings();
+
+template <typename T> StringRef nameOf(T Value) {
+  return spellings<T>()[static_cast<size_t>(Value)].Name;
+}
+
+template <typename T> std::optional<T> parseName(StringRef Name) {
+  for (const Spelling<T> &S : spellings<T>())
+    if (S.Name == Name)
+      return S.Value;
+  return std::nullopt;
+}
+
+inline bool isSampling(Mode M) {
+  return M == Mode::AutoFDO || M == Mode::CSSPGO;
+}
+
+struct FlagOptions {
+  Mode Method = Mode::CS;
+  Stage Step = Stage::Use;
+  LTOKind LTO = LTOKind::Thin;
+  /// The profile that CSGenerate and Use read.
+  std::string Profile;
+  /// A hash of its contents, for caches that do not look at them.
+  std::string ProfileHash;
+  /// Runtime/Counters.c as an object file.
+  std::string CounterRuntime;
+  /// Have the compiler print what Staleness.h needs.
+  bool TraceMatching = false;
+
+  bool readsProfile() const {
+    return Step == Stage::CSGenerate || Step == Stage::Use;
+  }
+  bool counts() const {
+    return !isSampling(Method) && Step != Stage::Plain && Step != Stage::Use;
+  }
+};
+
+struct BuildFlags {
+  std::vector<std::string> Compile;
+  /// Besides Compile, for objects that may be linked without our Link flags.
+  std::vector<std::string> Archive;
+  std::vector<std::string> Link;
+};
+
+BuildFlags flagsFor(const FlagOptions &Opts);
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_PIPELINE_FLAGS_H

@@ -1,0 +1,23 @@
+//===- Launcher.h - Standing in front of the compiler and linker ----------===//
+//
+// With PROFILE, CMake runs the group's compile and link commands through us.
+// A launcher, unlike a POST_BUILD step, can be given to a target in any
+// directory.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_PGO_PIPELINE_LAUNCHER_H
+#define LLVM_PGO_PIPELINE_LAUNCHER_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace llvm::pgo {
+
+/// Runs the compile or link command \p Words for the group that is kept in
+/// \p GroupDirectory, and returns whether it succeeded. It has said why not.
+Expected<bool> launch(StringRef GroupDirectory, ArrayRef<std::string> Words);
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_PIPELINE_LAUNCHER_H

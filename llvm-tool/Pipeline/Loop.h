@@ -1,0 +1,19 @@
+//===- Loop.h - Bringing a group's profile up to date ---------------------===//
+
+#ifndef LLVM_PGO_PIPELINE_LOOP_H
+#define LLVM_PGO_PIPELINE_LOOP_H
+
+#include "Pipeline/Manifest.h"
+
+namespace llvm::pgo {
+
+/// The group's profile: the checked-in one, or the one that training leaves.
+std::string profileOf(const Manifest &M);
+
+/// Runs before each build of the group. Trains if that is due, or if \p Force,
+/// and writes the flags and the profile that the group is compiled with.
+Error updateProfile(const Manifest &M, bool Force);
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_PIPELINE_LOOP_H

@@ -1,0 +1,51 @@
+//===- NestedBuild.h - The project, built again with other flags ----------===//
+//
+// Each stage has a directory of its own, so that an edit recompiles only what
+// it touches:
+//
+//   <stage>/compile.rsp, archive.rsp, link.rsp    its flags
+//   <stage>/build/                                its CMake build
+//   <stage>/manifest                              what that build wrote
+//   <stage>/samples/                              what training leaves
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_PGO_PIPELINE_NESTEDBUILD_H
+#define LLVM_PGO_PIPELINE_NESTEDBUILD_H
+
+#include "Pipeline/Manifest.h"
+
+namespace llvm::pgo {
+
+/// The flags of \p Step for the group \p M, given the profile that it reads.
+FlagOptions flagOptionsFor(const Manifest &M, Stage Step,
+                           StringRef Profile = "");
+
+/// Writes the response files that CMake has put on the command lines.
+Error writeResponseFiles(StringRef Directory, const BuildFlags &Flags);
+
+class NestedBuild {
+public:
+  NestedBuild(const Manifest &Outer, FlagOptions Flags);
+
+  /// Configures and builds what is out of date, and returns its manifest.
+  Expected<Manifest> build();
+
+  std::string path(const Twine &File) const;
+  std::string samplesDirectory() const { return path("samples"); }
+  /// What the last training of a sampling mode left.
+  std::vector<std::string> recordings() const;
+
+private:
+  Error writeFlags();
+  Error configure();
+  Error runCMake(const Twine &What, std::vector<std::string> Args,
+                 std::function<void(StringRef)> OnLine = nullptr);
+
+  const Manifest &Outer;
+  FlagOptions Flags;
+};
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_PIPELINE_NESTEDBUILD_H

@@ -1,0 +1,103 @@
+//===- TrainingRuns.cpp - Running the training commands -------------------===//
+
+#include "Pipeline/TrainingRuns.h"
+#include "Pipeline/Isolation.h"
+#include "Pipeline/Stamp.h"
+#include "Support/Files.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Threading.h"
+#include <csignal>
+#include <sys/wait.h>
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+/// Returns whether all commands ran side by side and succeeded. If not, they
+/// have changed nothing but their counts.
+static Expected<bool> trySideBySide(const Manifest &M) {
+  unsigned Cores = hardware_concurrency().compute_thread_count();
+  if (Cores < 2 || M.Training.size() < 2)
+    return false;
+  // The same commands would be stopped again, in this stage or the next.
+  Stamp Stopped(pathIn(sys::path::parent_path(M.Directory), "in-order.stamp"));
+  std::vector<ProcessSpec> Specs;
+  for (const Workload &W : M.Training) {
+    if (W.Kind != Workload::Program || W.StopAfter)
+      return false;
+    Specs.emplace_back(W.Command).Prepare = forbidSideEffects;
+    for (const std::string &Word : W.Command.Args)
+      Stopped.add(sys::path::filename(Word));
+  }
+  if (Stopped.isCurrent())
+    return false;
+
+  M.announce(formatv("training: {0} runs side by side", Specs.size()));
+  auto Results = ProcessSet().run(Specs, Cores);
+  if (!Results)
+    return Results.takeError();
+  if (all_of(*Results, [](const ProcessResult &R) { return R.succeeded(); }))
+    return true;
+  M.announce("the runs may depend on each other: starting again, in order");
+  if (Error E = Stopped.save())
+    return E;
+  return false;
+}
+
+static Error runOne(ProcessSet &Processes, const Manifest &M, const Workload &W,
+                    ArrayRef<std::string> Prefix) {
+  ProcessSpec Spec = W.Command;
+  Spec.Args.insert(Spec.Args.begin(), Prefix.begin(), Prefix.end());
+  bool Stops = W.StopAfter > 0;
+  if (Stops)
+    Spec.TimeLimit = W.StopAfter;
+  auto Results = Processes.run(Spec);
+  if (!Results)
+    return Results.takeError();
+
+  ProcessResult &Result = Results->front();
+  if (Stops && Result.ReachedTimeLimit) {
+    // A server may answer SIGTERM with any status, but not with a crash.
+    if (!WIFSIGNALED(Result.Status) ||
+        is_contained({SIGTERM, SIGKILL}, WTERMSIG(Result.Status)))
+      return Error::success();
+    Result.ReachedTimeLimit = false;
+  }
+  if (Result.succeeded())
+    return Error::success();
+  return makeProcessError(
+      M.Name + ": training", W.Command, Result,
+      Result.ReachedTimeLimit
+          ? formatv("it hung, or needs a TIMEOUT above {0:f1} seconds; end a "
+                    "server with STOP_AFTER",
+                    Spec.TimeLimit)
+                .str()
+          : "training must exit with status 0; accept a failure in a script");
+}
+
+Error pgo::runTraining(const Manifest &M, StringRef Samples, RunPrefix Prefix) {
+  for (const Workload &W : M.Training)
+    if (Error E = makeDirectory(W.Command.Directory))
+      return E;
+  if (!Prefix) {
+    if (Error E = makeDirectory(Samples, /*Empty=*/true))
+      return E;
+    Expected<bool> Done = trySideBySide(M);
+    if (!Done || *Done)
+      return Done.takeError();
+  }
+  if (Error E = makeDirectory(Samples, /*Empty=*/true))
+    return E;
+  // One set for all: a command may start a server that the next one uses.
+  ProcessSet Processes(/*AdoptOrphans=*/true);
+  for (auto [Index, W] : enumerate(M.Training)) {
+    std::vector<std::string> Shown = W.Command.Args;
+    Shown[0] = sys::path::filename(W.Command.Args[0]);
+    M.announce(formatv("training run {0} of {1}: {2}", Index + 1,
+                       M.Training.size(), quoteCommand(Shown)));
+    if (Error E = runOne(Processes, M, W,
+                         Prefix ? Prefix(Index) : std::vector<std::string>()))
+      return E;
+  }
+  return Error::success();
+}

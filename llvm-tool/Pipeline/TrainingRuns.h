@@ -1,0 +1,20 @@
+//===- TrainingRuns.h - Running the training commands ---------------------===//
+
+#ifndef LLVM_PGO_PIPELINE_TRAININGRUNS_H
+#define LLVM_PGO_PIPELINE_TRAININGRUNS_H
+
+#include "Pipeline/Manifest.h"
+
+namespace llvm::pgo {
+
+/// Gives the words to put before the command numbered \p Index, from 0.
+using RunPrefix = function_ref<std::vector<std::string>(size_t Index)>;
+
+/// Empties \p Samples and runs the training commands of the nested build
+/// \p Nested, which leave their data there. No process outlives this.
+Error runTraining(const Manifest &Nested, StringRef Samples,
+                  RunPrefix Prefix = nullptr);
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_PIPELINE_TRAININGRUNS_H

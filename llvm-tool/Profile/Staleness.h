@@ -1,0 +1,42 @@
+//===- Staleness.h - How much of a profile no longer fits -----------------===//
+//
+// Only the compiler knows today's source, so it is asked to say what it sees
+// while it builds the optimized program; no second build is needed.
+//
+//   counters  It prints the name and checksum of every function.
+//   probes    It leaves them in the .pseudo_probe_desc section.
+//   lines     There are no checksums. It prints how many samples belong to
+//             calls that are no longer where the profile has them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_PGO_PROFILE_STALENESS_H
+#define LLVM_PGO_PROFILE_STALENESS_H
+
+#include "Profile/ProfileDigest.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace llvm::pgo {
+
+class Staleness {
+public:
+  /// Whether the compiler printed \p Line for us rather than for the user.
+  static bool isTraceLine(StringRef Line);
+
+  void addTraceLine(StringRef Line);
+  /// Adds the probe descriptors of an ELF file or object, if it has any.
+  void addProbeDescriptors(StringRef Path);
+
+  /// Sets IsStale of the functions in \p Profile that have changed or are gone,
+  /// and returns the percentage of its counts that no longer match.
+  double markStale(ProfileDigest &Profile) const;
+
+private:
+  DenseSet<std::pair<uint64_t, uint64_t>> Current;
+  uint64_t MovedSamples = 0;
+  uint64_t SeenSamples = 0;
+};
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_PROFILE_STALENESS_H

@@ -1,0 +1,3 @@
+//===- Probe.cpp - The program that tries out a linker --------------------===//
+
+int main() { return 0; }
