@@ -1,4 +1,9 @@
 cmake_minimum_required(VERSION 3.24)
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  include(cmake-modules/LLVMPGOSubproject.cmake)
+  return()
+endif()
+
 project(LLVMPGO VERSION 0.1.0 LANGUAGES C CXX ASM)
 
 option(LLVM_PGO_INCLUDE_TESTS "Add the check-llvm-pgo target" ON)
@@ -25,10 +30,34 @@ include(AddLLVM)
 # resources by one rule: see Support/Resources.h.
 set(LLVM_PGO_RESOURCE_DIR lib/llvm-pgo)
 
+# Puts the files in `destination`, in the build tree and when installed.
+function(llvm_pgo_add_data destination)
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file FILENAME name)
+    configure_file(${file} "${PROJECT_BINARY_DIR}/${destination}/${name}"
+                   COPYONLY)
+  endforeach()
+  install(FILES ${ARGN} DESTINATION ${destination})
+endfunction()
+
 add_compile_options(-Wall -Wextra -Wno-unused-parameter)
 # clang reports that libstdc++ 12's own stable_sort calls a deprecated function.
 add_compile_options(-Wno-deprecated-declarations)
 add_subdirectory(llvm-tool)
+add_subdirectory(cmake-modules)
+add_subdirectory(integration)
 if(LLVM_PGO_INCLUDE_TESTS)
   add_subdirectory(test)
 endif()
+
+set(CPACK_PACKAGE_NAME llvm-pgo)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY
+    "Profile-guided optimization in one line of CMake")
+set(CPACK_PACKAGE_CONTACT "The llvm-pgo maintainers")
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-22 | clang-19, cmake, ninja-build")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bolt-22, graphviz")
+include(CPack)

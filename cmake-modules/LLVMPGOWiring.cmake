@@ -1,0 +1,197 @@
+# Makes the build that the user configured depend on a profile.
+#
+# A group's files are in <build>/<target>.pgo/<config>. A step that always runs
+# brings them up to date, and touches only those that change. Flags arrive in
+# response files, which name themselves and the profile in each object's
+# depfile. Both are byproducts of the step, or Ninja would be one build late.
+
+# Puts the response files in `directory` on the targets' command lines, where
+# the generator expression `condition` holds. The project's own options for a
+# target come after ours, and win.
+function(_llvm_pgo_add_response_files directory condition)
+  set(compiling "$<$<AND:${condition},$<COMPILE_LANGUAGE:C,CXX>>:@${directory}")
+  foreach(member IN LISTS ARGN)
+    get_property(type TARGET ${member} PROPERTY TYPE)
+    if(type MATCHES "^(STATIC|OBJECT)")
+      target_compile_options(${member} BEFORE PRIVATE
+                             "${compiling}/archive.rsp>")
+    else()
+      target_compile_options(${member} BEFORE PRIVATE
+                             "${compiling}/compile.rsp>")
+      _llvm_pgo_add_link_flags(${member} "" "${directory}" "${condition}")
+    endif()
+  endforeach()
+endfunction()
+
+# Gives the link flags to the target or, if `scope` is INTERFACE_, its users.
+function(_llvm_pgo_add_link_flags target scope directory condition)
+  set_property(TARGET ${target} APPEND PROPERTY ${scope}LINK_OPTIONS
+               "$<${condition}:@${directory}/link.rsp>")
+  set_property(TARGET ${target} APPEND PROPERTY ${scope}LINK_DEPENDS
+               "$<${condition}:${directory}/link.rsp>")
+endfunction()
+
+# Runs the target's `kind` (COMPILER or LINKER) through llvm-pgo.
+function(_llvm_pgo_add_launcher target kind home)
+  get_property(tool GLOBAL PROPERTY _llvm_pgo_tool)
+  foreach(property C_${kind}_LAUNCHER CXX_${kind}_LAUNCHER)
+    get_property(launcher TARGET ${target} PROPERTY ${property})
+    set_property(TARGET ${target} PROPERTY ${property}
+                 "${tool}" train --step=launch "${home}" -- ${launcher})
+  endforeach()
+endfunction()
+
+# Reports a stale PROFILE once, when all of the group has been compiled.
+function(_llvm_pgo_add_staleness_check group home condition)
+  _llvm_pgo_get(${group} ROOT ROOTS MEMBERS)
+  foreach(member IN LISTS MEMBERS)
+    _llvm_pgo_add_launcher(${member} COMPILER "${home}")
+  endforeach()
+  set(manifest "$<${condition}:${home}/$<CONFIG>/manifest>")
+  _llvm_pgo_is_archive(archive ${ROOT})
+  if(ROOTS STREQUAL ROOT AND NOT archive)
+    _llvm_pgo_add_launcher(${ROOT} LINKER "${home}")
+    set_property(TARGET ${ROOT} APPEND PROPERTY LINK_DEPENDS "${manifest}")
+    return()
+  endif()
+  # No one link waits for the whole group.
+  _llvm_pgo_step(command check "${home}" "${condition}")
+  add_custom_command(
+    OUTPUT "${home}/$<CONFIG>/check.stamp"
+    COMMAND ${command}
+    COMMAND "${CMAKE_COMMAND}" -E touch "${home}/$<CONFIG>/check.stamp"
+    DEPENDS ${MEMBERS} "${manifest}"
+    COMMENT "Checking the profile of ${ROOT}"
+    VERBATIM)
+  add_custom_target(${ROOT}-pgo-check ALL
+                    DEPENDS "${home}/$<CONFIG>/check.stamp"
+                    COMMENT "Checked the profile of ${ROOT}")
+endfunction()
+
+# Gives the command for a step, which does nothing where `condition` is false.
+function(_llvm_pgo_step result step home condition)
+  get_property(tool GLOBAL PROPERTY _llvm_pgo_tool)
+  string(REPLACE "," "$<COMMA>" tool "${tool}")
+  set(${result} "$<IF:${condition},${tool},true>" train --step=${step}
+      "${home}/$<CONFIG>/manifest" PARENT_SCOPE)
+endfunction()
+
+# Adds <target>-pgo-train and the like, which need `used` to be built.
+function(_llvm_pgo_add_user_targets group home condition used)
+  _llvm_pgo_get(${group} ROOT ROOTS CALLS)
+  set(name ${ROOT})
+  set(suffixes train compare report)
+  set(steps force compare report)
+  foreach(suffix step IN ZIP_LISTS suffixes steps)
+    _llvm_pgo_step(command ${step} "${home}" "${condition}")
+    add_custom_target(${name}-pgo-${suffix} COMMAND ${command}
+                      COMMENT "Running ${name}-pgo-${suffix}"
+                      USES_TERMINAL VERBATIM)
+    if(NOT suffix STREQUAL "train")
+      add_dependencies(${name}-pgo-${suffix} ${ROOTS} ${used})
+    endif()
+    foreach(call IN LISTS CALLS)
+      _llvm_pgo_get(${call} ROOT)
+      if(NOT TARGET ${ROOT}-pgo-${suffix})
+        add_custom_target(${ROOT}-pgo-${suffix} COMMENT "Ran it for ${name}")
+        add_dependencies(${ROOT}-pgo-${suffix} ${name}-pgo-${suffix})
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
+# Optimizes the group in the configurations that follow its number.
+function(_llvm_pgo_wire_group group)
+  _llvm_pgo_get(${group} ROOT MEMBERS PROFILE LTO)
+  set(home "${CMAKE_BINARY_DIR}/${ROOT}.pgo")
+  set(directory "${home}/$<CONFIG>")
+  string(JOIN "," condition ${ARGN})
+  set(condition "$<CONFIG:${condition}>")
+  # An editor that reads compile_commands.json needs these before any build.
+  foreach(config IN LISTS ARGN)
+    if(NOT EXISTS "${home}/${config}/compile.rsp")
+      file(WRITE "${home}/${config}/compile.rsp" "")
+      file(WRITE "${home}/${config}/archive.rsp" "")
+    endif()
+  endforeach()
+
+  _llvm_pgo_write_manifest(used ${group} "${directory}/manifest" "${condition}"
+                           FALSE)
+  _llvm_pgo_step(command update "${home}" "${condition}")
+  add_custom_target(
+    ${ROOT}-pgo-profile
+    COMMAND ${command}
+    BYPRODUCTS "${directory}/compile.rsp" "${directory}/archive.rsp"
+               "${directory}/link.rsp" "${directory}/compiler.profile"
+    COMMENT "Checking that the profile of ${ROOT} is up to date"
+    USES_TERMINAL VERBATIM)
+  foreach(member IN LISTS MEMBERS)
+    add_dependencies(${member} ${ROOT}-pgo-profile)
+  endforeach()
+  _llvm_pgo_add_response_files("${directory}" "${condition}" ${MEMBERS})
+  _llvm_pgo_add_user_targets(${group} "${home}" "${condition}" "${used}")
+  if(PROFILE)
+    _llvm_pgo_add_staleness_check(${group} "${home}" "${condition}")
+  endif()
+
+  _llvm_pgo_find_project_lto(project_lto ${ROOT})
+  if(NOT LTO STREQUAL "off" AND NOT project_lto MATCHES "thin|full")
+    _llvm_pgo_import_variables(${ROOT} CMAKE_OBJCOPY)
+    install(CODE "set(_llvm_pgo_objcopy [==[${CMAKE_OBJCOPY}]==])"
+            SCRIPT "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/LLVMPGOInstall.cmake"
+            ALL_COMPONENTS)
+  endif()
+endfunction()
+
+# Says why something is built plainly, once; with LLVM_PGO=ON, fails instead.
+function(_llvm_pgo_give_up target problem)
+  string(TOUPPER "${LLVM_PGO}" choice)
+  get_property(warned GLOBAL PROPERTY _llvm_pgo_warned)
+  if(NOT choice STREQUAL "AUTO")
+    _llvm_pgo_fail(${target} "${problem}")
+  elseif(NOT warned)
+    set_property(GLOBAL PROPERTY _llvm_pgo_warned TRUE)
+    message(WARNING "add_pgo_target(${target}): building without "
+                    "profile-guided optimization, because ${problem}\n"
+                    "-DLLVM_PGO=OFF turns this warning off.")
+  endif()
+endfunction()
+
+# Optimizes every group that can be.
+function(_llvm_pgo_wire_outer_build)
+  if(NOT "${LLVM_PGO_MAX_STALE}" MATCHES "^([0-9]*\\.?[0-9]+)?$")
+    message(FATAL_ERROR "LLVM_PGO_MAX_STALE takes a number, such as 10, "
+                        "not '${LLVM_PGO_MAX_STALE}'")
+  endif()
+  get_property(multiple GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  set(given "${CMAKE_BUILD_TYPE}")
+  if(multiple)
+    set(given "${CMAKE_CONFIGURATION_TYPES}")
+  endif()
+  set(configs "")
+  foreach(config IN LISTS given)
+    string(TOUPPER ${config} upper)
+    if(upper MATCHES "^(RELEASE|RELWITHDEBINFO|MINSIZEREL)$")
+      list(APPEND configs ${config})
+    endif()
+  endforeach()
+  if(NOT configs)
+    if(NOT given MATCHES "^[Dd]ebug$")
+      message(NOTICE "add_pgo_target: nothing is optimized, because the build "
+                     "type is '${given}'. Set CMAKE_BUILD_TYPE to Release, "
+                     "RelWithDebInfo or MinSizeRel.")
+    endif()
+    return()
+  endif()
+
+  _llvm_pgo_find_groups(groups)
+  foreach(group IN LISTS groups)
+    _llvm_pgo_check_toolchain(problem ${group})
+    if(problem)
+      _llvm_pgo_get(${group} ROOT)
+      _llvm_pgo_give_up(${ROOT} "${problem}")
+    else()
+      _llvm_pgo_wire_group(${group} ${configs})
+    endif()
+  endforeach()
+endfunction()
