@@ -15,6 +15,7 @@ AddPGOTarget
       [PROFILE <file>]
       [BENCHMARK <command> [<arg>...]]
       [LTO thin|full|off]
+      [BOLT]
       [ALSO <target>...] [EXCLUDE <target>...]
       [TIMEOUT <seconds>] [STOP_AFTER <seconds>]
       [WORKING_DIRECTORY <dir>]
@@ -36,6 +37,7 @@ option(LLVM_PGO_PAIRED "Time two builds at once on one core, not in turn" OFF)
 set(LLVM_PGO_MAX_STALE "" CACHE STRING
     "The percentage of a PROFILE that may be stale before the build fails")
 
+include("${CMAKE_CURRENT_LIST_DIR}/LLVMPGOBolt.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/LLVMPGOGroups.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/LLVMPGOManifest.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/LLVMPGONested.cmake")
@@ -56,7 +58,7 @@ function(add_pgo_target target)
   set_property(GLOBAL PROPERTY ${prefix}_BUILD "${CMAKE_CURRENT_BINARY_DIR}")
 
   set(keywords MODE LTO PROFILE TIMEOUT STOP_AFTER WORKING_DIRECTORY TRAIN
-      TRAIN_TESTS BENCHMARK TRAIN_CACHE ENVIRONMENT ALSO EXCLUDE DEPENDS)
+      TRAIN_TESTS BENCHMARK TRAIN_CACHE ENVIRONMENT ALSO EXCLUDE DEPENDS BOLT)
   set(keyword "")
   set(count 0)
   set(index 1)
@@ -69,6 +71,9 @@ function(add_pgo_target target)
       if(keyword MATCHES "^(TRAIN|TRAIN_TESTS|BENCHMARK)$")
         set_property(GLOBAL APPEND PROPERTY ${prefix}_RUNS ${run})
         set_property(GLOBAL PROPERTY _llvm_pgo_${run}_KEYWORD ${keyword})
+      elseif(keyword STREQUAL "BOLT")
+        set_property(GLOBAL PROPERTY ${prefix}_BOLT TRUE)
+        set(keyword "")
       endif()
     else()
       _llvm_pgo_add_word(${call} "${run}" "${keyword}" ${count}

@@ -31,13 +31,14 @@ function(_llvm_pgo_add_link_flags target scope directory condition)
                "$<${condition}:${directory}/link.rsp>")
 endfunction()
 
-# Runs the target's `kind` (COMPILER or LINKER) through llvm-pgo.
+# Runs the target's `kind` (COMPILER or LINKER) through llvm-pgo, which is given
+# the further arguments.
 function(_llvm_pgo_add_launcher target kind home)
   get_property(tool GLOBAL PROPERTY _llvm_pgo_tool)
   foreach(property C_${kind}_LAUNCHER CXX_${kind}_LAUNCHER)
     get_property(launcher TARGET ${target} PROPERTY ${property})
     set_property(TARGET ${target} PROPERTY ${property}
-                 "${tool}" train --step=launch "${home}" -- ${launcher})
+                 "${tool}" train ${ARGN} "${home}" -- ${launcher})
   endforeach()
 endfunction()
 
@@ -45,12 +46,12 @@ endfunction()
 function(_llvm_pgo_add_staleness_check group home condition)
   _llvm_pgo_get(${group} ROOT ROOTS MEMBERS)
   foreach(member IN LISTS MEMBERS)
-    _llvm_pgo_add_launcher(${member} COMPILER "${home}")
+    _llvm_pgo_add_launcher(${member} COMPILER "${home}" --step=launch)
   endforeach()
   set(manifest "$<${condition}:${home}/$<CONFIG>/manifest>")
   _llvm_pgo_is_archive(archive ${ROOT})
   if(ROOTS STREQUAL ROOT AND NOT archive)
-    _llvm_pgo_add_launcher(${ROOT} LINKER "${home}")
+    _llvm_pgo_add_launcher(${ROOT} LINKER "${home}" --step=launch)
     set_property(TARGET ${ROOT} APPEND PROPERTY LINK_DEPENDS "${manifest}")
     return()
   endif()
@@ -115,6 +116,7 @@ function(_llvm_pgo_wire_group group)
     endif()
   endforeach()
 
+  _llvm_pgo_add_bolt(${group} "${home}" "${condition}")
   _llvm_pgo_write_manifest(used ${group} "${directory}/manifest" "${condition}"
                            FALSE)
   _llvm_pgo_step(command update "${home}" "${condition}")
@@ -123,6 +125,7 @@ function(_llvm_pgo_wire_group group)
     COMMAND ${command}
     BYPRODUCTS "${directory}/compile.rsp" "${directory}/archive.rsp"
                "${directory}/link.rsp" "${directory}/compiler.profile"
+               "${directory}/bolt.inputs"
     COMMENT "Checking that the profile of ${ROOT} is up to date"
     USES_TERMINAL VERBATIM)
   foreach(member IN LISTS MEMBERS)
@@ -143,16 +146,16 @@ function(_llvm_pgo_wire_group group)
   endif()
 endfunction()
 
-# Says why something is built plainly, once; with LLVM_PGO=ON, fails instead.
-function(_llvm_pgo_give_up target problem)
+# Says why a build goes without `what`, once; with LLVM_PGO=ON, fails instead.
+function(_llvm_pgo_give_up target what problem)
   string(TOUPPER "${LLVM_PGO}" choice)
   get_property(warned GLOBAL PROPERTY _llvm_pgo_warned)
   if(NOT choice STREQUAL "AUTO")
     _llvm_pgo_fail(${target} "${problem}")
   elseif(NOT warned)
     set_property(GLOBAL PROPERTY _llvm_pgo_warned TRUE)
-    message(WARNING "add_pgo_target(${target}): building without "
-                    "profile-guided optimization, because ${problem}\n"
+    message(WARNING "add_pgo_target(${target}): building without ${what}, "
+                    "because ${problem}\n"
                     "-DLLVM_PGO=OFF turns this warning off.")
   endif()
 endfunction()
@@ -189,7 +192,7 @@ function(_llvm_pgo_wire_outer_build)
     _llvm_pgo_check_toolchain(problem ${group})
     if(problem)
       _llvm_pgo_get(${group} ROOT)
-      _llvm_pgo_give_up(${ROOT} "${problem}")
+      _llvm_pgo_give_up(${ROOT} "profile-guided optimization" "${problem}")
     else()
       _llvm_pgo_wire_group(${group} ${configs})
     endif()

@@ -16,7 +16,6 @@
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "llvm/Object/ELFObjectFile.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace llvm::ELF;
@@ -196,15 +195,5 @@ Error ElfEditor::write(StringRef Path) {
   writeArray(Bytes, 0, ArrayRef(Header));
   writeArray(Bytes, Header.e_phoff, ArrayRef(Segments));
   writeArray(Bytes, Header.e_shoff, ArrayRef(Sections));
-  ErrorOr<sys::fs::perms> Permissions = sys::fs::getPermissions(Original);
-  if (Error E = writeFile(Path, [&](raw_ostream &OS) {
-        OS << Bytes;
-        return Error::success();
-      }))
-    return E;
-  if (Permissions && sys::fs::is_regular_file(Path))
-    if (std::error_code EC =
-            sys::fs::setPermissions(Path, *Permissions & sys::fs::all_all))
-      return makeFileError(Path, "cannot set its permissions: " + EC.message());
-  return Error::success();
+  return writeProgram(Path, Bytes, Original);
 }

@@ -17,6 +17,8 @@ public:
   /// Gives other contents to a section that is not loaded.
   Error replaceSection(StringRef Name, StringRef Contents);
 
+  void setEntryPoint(uint64_t Address) { Header.e_entry = Address; }
+
   const ELF::Elf64_Phdr *findSegment(uint32_t Type) const;
 
   /// Whether addSegment can make room.

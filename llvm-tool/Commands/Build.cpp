@@ -57,6 +57,10 @@ static cl::opt<std::string>
               cl::desc("End a server with SIGTERM after this long"),
               cl::sub(Build), cl::cat(toolOptions()));
 
+static cl::opt<bool>
+    UseBolt("bolt", cl::desc("Optimize the linked files with BOLT as well"),
+            cl::sub(Build), cl::cat(toolOptions()));
+
 static Error runBuild() {
   if (commandWords().empty() && !Tests && ProfileFile.empty())
     return makeError("no training command", "give one after --, as in: -- " +
@@ -80,5 +84,7 @@ static Error runBuild() {
   Pass(ProfileFile, "PROFILE", absolutePath(ProfileFile));
   Pass(Timeout, "TIMEOUT", Timeout);
   Pass(StopAfter, "STOP_AFTER", StopAfter);
+  if (UseBolt)
+    Opts.Arguments.emplace_back("BOLT");
   return buildWithInjection(Opts);
 }

@@ -355,6 +355,9 @@ static Error runConvert() {
           : convertSamples(Opts);
   if (!Account)
     return Account.takeError();
+  if (Encoding == OutputFormat::Bolt && !Account->Unsampled.empty())
+    return Account->explainEmptiness(Opts.Counting.Recordings.front(),
+                                     Binaries.front());
   Account->print(errs());
   reportQuality(*Account);
   return Error::success();

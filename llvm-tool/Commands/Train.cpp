@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Commands/Command.h"
+#include "Pipeline/BoltStep.h"
 #include "Pipeline/CheckedInProfile.h"
 #include "Pipeline/Evaluate.h"
 #include "Pipeline/Launcher.h"
@@ -18,7 +19,7 @@ static Command Train("train", "A build step of add_pgo_target; not for users",
                      runTrain, Command::TakesCommand);
 
 namespace {
-enum class Step { Update, Force, Check, Compare, Report, Launch };
+enum class Step { Update, Force, Check, Compare, Report, Launch, Bolt };
 } // namespace
 
 static cl::opt<std::string> Path(cl::Positional, cl::Required,
@@ -32,12 +33,18 @@ static cl::opt<Step> Chosen(
                           "time against the plain build"),
                clEnumValN(Step::Report, "report", "write the report"),
                clEnumValN(Step::Launch, "launch",
-                          "compile or link, given the group's directory")),
+                          "compile or link, given the group's directory"),
+               clEnumValN(Step::Bolt, "bolt", "link --target, and rewrite it")),
     cl::sub(Train), cl::cat(toolOptions()));
 
+static cl::opt<std::string> Target("target", cl::desc("What is linked"),
+                                   cl::sub(Train), cl::cat(toolOptions()));
+
 static Error runTrain() {
-  if (Chosen == Step::Launch) {
-    Expected<bool> Succeeded = launch(Path, commandWords());
+  if (Chosen == Step::Launch || Chosen == Step::Bolt) {
+    Expected<bool> Succeeded = Chosen == Step::Bolt
+                                   ? linkWithBolt(Path, Target, commandWords())
+                                   : launch(Path, commandWords());
     if (Succeeded && !*Succeeded)
       exit(1);
     return Succeeded.takeError();
@@ -51,5 +58,7 @@ static Error runTrain() {
     return compareWithPlainBuild(*M);
   if (Chosen == Step::Report)
     return writeGroupReport(*M);
-  return updateProfile(*M, Chosen == Step::Force);
+  if (Error E = updateProfile(*M, Chosen == Step::Force))
+    return E;
+  return M->BoltProgram.empty() ? Error::success() : watchBoltInputs(*M);
 }

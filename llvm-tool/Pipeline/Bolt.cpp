@@ -14,85 +14,104 @@
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/Process.h"
-#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
+#include <map>
 
 using namespace llvm;
 using namespace llvm::pgo;
 
 static constexpr StringLiteral GiveUp = "remove BOLT to build without it";
 
-Expected<Bolt> Bolt::find() {
-  std::string Version = std::to_string(LLVM_VERSION_MAJOR);
-  for (const std::string &Name :
-       {"llvm-bolt-" + Version, std::string("llvm-bolt")}) {
-    ErrorOr<std::string> Found = sys::findProgramByName(Name);
-    // Its other tools and its runtime are beside the real file.
-    SmallString<128> Real;
-    if (Found && !sys::fs::real_path(*Found, Real))
-      return Bolt(std::string(Real));
-  }
-  return makeError("BOLT is asked for, but llvm-bolt is not in PATH",
-                   "install bolt-" + Version + " and libbolt-" + Version +
-                       "-dev");
-}
-
-Error Bolt::check(const BinaryFile &File) {
+Error Bolt::check(const BinaryFile &File, StringRef ShownAs) {
   if (File.findSection(".note.bolt_info"))
-    return makeFileError(File.path(), "BOLT has rewritten it already",
+    return makeFileError(ShownAs, "BOLT has rewritten it already",
                          "remove the project's own BOLT step, or the keyword");
   if (!File.findSection(".symtab") || !File.findSection(".rela.text"))
-    return makeFileError(File.path(),
+    return makeFileError(ShownAs,
                          "BOLT needs its symbols and relocations, and the "
                          "linker left them out",
                          "link without -s, and strip when installing");
   return Error::success();
 }
 
+/// Changes the file \p Path in place.
+static Error edit(StringRef Path,
+                  function_ref<Error(const BinaryFile &, ElfEditor &)> Change) {
+  auto File = BinaryFile::open(Path);
+  if (!File)
+    return File.takeError();
+  ElfEditor Editor(**File);
+  if (Error E = Change(**File, Editor))
+    return E;
+  return Editor.write(Path);
+}
+
+static Error startInRuntime(const BinaryFile &File, ElfEditor &Editor) {
+  Expected<SymbolTable> Symbols = SymbolTable::read(File);
+  if (!Symbols)
+    return Symbols.takeError();
+  const Symbol *Start = Symbols->findByName("__bolt_runtime_start");
+  if (!Start)
+    return makeFileError(File.path(), "BOLT did not link its runtime", GiveUp);
+  Editor.setEntryPoint(Start->Address);
+  return Error::success();
+}
+
 Error Bolt::instrument(const BinaryFile &File, StringRef Output,
-                       StringRef Directory, bool Periodic) const {
+                       StringRef CountsFile, bool Periodic,
+                       bool IsStatic) const {
   ProcessSpec Spec;
   Spec.Args = {Program,
                File.path().str(),
                "-o",
                Output.str(),
                "--instrument",
-               "--instrumentation-file=" + pathIn(Directory, "counts"),
-               "--instrumentation-file-append-pid",
+               "--instrumentation-file=" + CountsFile.str(),
                "--instrumentation-binpath=" + Output.str()};
   if (Periodic)
     append_values(Spec.Args, "--instrumentation-sleep-time=1",
                   "--instrumentation-no-counters-clear");
-  return runOrFail("instrumenting with BOLT", Spec,
-                   "its runtime is in libbolt-" + Twine(LLVM_VERSION_MAJOR) +
-                       "-dev; " + GiveUp);
+  else
+    Spec.Args.emplace_back("--instrumentation-file-append-pid");
+  // Left to itself, BOLT starts its runtime through DT_INIT, which nothing
+  // calls
+  // in a static program: that would count, and never write.
+  if (IsStatic && File.isPositionIndependent())
+    Spec.Args.emplace_back("--runtime-lib-init-hook=init_array");
+  if (Error E = runOrFail("instrumenting with BOLT", Spec,
+                          "its runtime is in libbolt-" +
+                              Twine(LLVM_VERSION_MAJOR) + "-dev; " + GiveUp))
+    return E;
+  if (IsStatic && !File.isPositionIndependent())
+    return edit(Output, startInRuntime);
+  return Error::success();
 }
 
-Expected<bool> Bolt::mergeCounts(StringRef Directory, StringRef Output) const {
-  bool HasCounts = false;
+Expected<bool> Bolt::mergeCounts(StringRef Directory, StringRef Output) {
+  // A line is "<from> <to> <mispredicted> <count>". A process may have been
+  // ended in the middle of the last one.
+  std::map<std::string, uint64_t> Edges;
   for (const std::string &Path : listFiles(Directory, ".fdata")) {
-    auto Counts = readFile(Path);
-    if (!Counts)
-      return Counts.takeError();
-    // A process may have been ended in the middle of a line.
-    StringRef Text = (*Counts)->getBuffer();
-    Text = Text.take_front(Text.rfind('\n') + 1);
-    HasCounts |= !Text.empty();
-    if (Error E = writeFileIfChanged(Path, Text))
-      return E;
+    auto File = readFile(Path);
+    if (!File)
+      return File.takeError();
+    StringRef Text = (*File)->getBuffer();
+    for (StringRef Line : split(Text.take_front(Text.rfind('\n') + 1), '\n')) {
+      auto [Edge, Digits] = Line.rsplit(' ');
+      if (uint64_t Count;
+          !Digits.getAsInteger(10, Count) && !Edge.contains('\0'))
+        Edges[Edge.str()] += Count;
+    }
   }
-  if (!HasCounts)
-    return false;
-  ProcessSpec Spec;
-  Spec.Args = {pathIn(sys::path::parent_path(Program), "merge-fdata"), "-o",
-               Output.str(), Directory.str()};
-  if (Error E = runOrFail("summing BOLT's counts", Spec, GiveUp))
+  if (Error E = writeFile(Output, [&](raw_ostream &OS) {
+        for (const auto &[Edge, Count] : Edges)
+          OS << Edge << ' ' << Count << '\n';
+        return Error::success();
+      }))
     return E;
-  return true;
+  return !Edges.empty();
 }
 
 /// BOLT writes a probe's flag for a discriminator but not the discriminator,
@@ -109,16 +128,6 @@ static Error simplifyProbes(const BinaryFile &File, ElfEditor &Editor) {
     return Probes.takeError();
   return Editor.replaceSection(
       ".pseudo_probe", encodeProbes(**Probes, /*KeepDiscriminators=*/false));
-}
-
-static Error addSegment(StringRef Path, const ELF::Elf64_Phdr &Segment) {
-  auto File = BinaryFile::open(Path);
-  if (!File)
-    return File.takeError();
-  ElfEditor Editor(**File);
-  if (Error E = Editor.addSegment(Segment))
-    return E;
-  return Editor.write(Path);
 }
 
 Expected<std::string> Bolt::optimize(const BinaryFile &File,
@@ -170,7 +179,10 @@ Expected<std::string> Bolt::optimize(const BinaryFile &File,
   };
   if (Error E = runOrFail("rewriting with BOLT", Spec, GiveUp))
     return E;
-  if (Error E = KeepHeaders ? addSegment(Output, *Stack) : Error::success())
-    return E;
+  if (KeepHeaders)
+    if (Error E = edit(Output, [&](const BinaryFile &, ElfEditor &Result) {
+          return Result.addSegment(*Stack);
+        }))
+      return E;
   return Change;
 }

@@ -17,21 +17,22 @@ struct BoltProfileFile {
 
 class Bolt {
 public:
-  /// Finds llvm-bolt, or fails with the package to install.
-  static Expected<Bolt> find();
+  explicit Bolt(std::string Program) : Program(std::move(Program)) {}
 
   /// Fails unless \p File can be rewritten, which BOLT's own output cannot.
-  static Error check(const BinaryFile &File);
+  static Error check(const BinaryFile &File, StringRef ShownAs);
 
-  /// Writes a copy of \p File that leaves its counts in \p Directory. It does
-  /// so at exit, which a signal or _exit skips. With \p Periodic, a process of
-  /// its own does so each second instead, and within a second of the end.
+  /// Writes a copy of \p File that leaves its counts in \p CountsFile. Each
+  /// process does so at exit, under that name plus its ID; a signal, _exit and
+  /// a static program skip that. With \p Periodic, a child of each process
+  /// opens that very name at its start, and writes each second and within a
+  /// second of the end.
   Error instrument(const BinaryFile &File, StringRef Output,
-                   StringRef Directory, bool Periodic) const;
+                   StringRef CountsFile, bool Periodic, bool IsStatic) const;
 
   /// Sums what instrumented runs left in \p Directory. Returns false if that is
   /// nothing.
-  Expected<bool> mergeCounts(StringRef Directory, StringRef Output) const;
+  static Expected<bool> mergeCounts(StringRef Directory, StringRef Output);
 
   /// Lays out \p File by \p Profile, into \p Output. Returns BOLT's estimate of
   /// the change in taken branches, such as "-12.5%", if it made one.
@@ -40,8 +41,6 @@ public:
                                  StringRef Output) const;
 
 private:
-  explicit Bolt(std::string Program) : Program(std::move(Program)) {}
-
   std::string Program;
 };
 

@@ -65,8 +65,7 @@ static Error runAndSum(const NestedBuild &Build, const Manifest &Trained,
   return mergeInstrProfiles(Earlier, Output, portableFormat());
 }
 
-static Error record(const NestedBuild &Build, const Manifest &Trained,
-                    uint64_t Rate) {
+static Error record(const Manifest &Trained, StringRef Samples, uint64_t Rate) {
   auto Recorder = [&](size_t Index) -> std::vector<std::string> {
     return {toolPath(),
             "record",
@@ -74,15 +73,15 @@ static Error record(const NestedBuild &Build, const Manifest &Trained,
             "-F",
             std::to_string(Rate),
             "-o",
-            formatv("{0}/run-{1}.data", Build.samplesDirectory(), Index + 1),
+            formatv("{0}/run-{1}.data", Samples, Index + 1),
             "--"};
   };
-  return runTraining(Trained, Build.samplesDirectory(), Recorder);
+  return runTraining(Trained, Samples, Recorder);
 }
 
-static uint64_t recordedBytes(const NestedBuild &Build) {
+static uint64_t recordedBytes(StringRef Samples) {
   uint64_t Total = 0, Size;
-  for (const std::string &File : Build.recordings())
+  for (const std::string &File : listFiles(Samples, ".data"))
     Total += sys::fs::file_size(File, Size) ? 0 : Size;
   return Total;
 }
@@ -90,20 +89,26 @@ static uint64_t recordedBytes(const NestedBuild &Build) {
 // How long training takes is not known beforehand. The first rate keeps an
 // hour's recording to tens of GB; training that it leaves thin is short, and so
 // is cheap to repeat.
-static Error sample(const NestedBuild &Build, const Manifest &Trained,
-                    StringRef Output) {
+Error pgo::recordTraining(const Manifest &Trained, StringRef Samples) {
   constexpr uint64_t FirstRate = 500, TopRate = 20000;
-  constexpr uint64_t WantedBytes = 100 << 20, Fewest = 200;
-  if (Error E = record(Build, Trained, FirstRate))
+  constexpr uint64_t WantedBytes = 100 << 20;
+  if (Error E = record(Trained, Samples, FirstRate))
     return E;
-  if (uint64_t Bytes = recordedBytes(Build); Bytes < WantedBytes / 2) {
+  if (uint64_t Bytes = recordedBytes(Samples); Bytes < WantedBytes / 2) {
     Trained.announce("training is short: sampling it again, more densely");
     if (Error E =
-            record(Build, Trained,
+            record(Trained, Samples,
                    std::min(TopRate, FirstRate * WantedBytes / (Bytes + 1))))
       return E;
   }
+  return Error::success();
+}
 
+static Error sample(const NestedBuild &Build, const Manifest &Trained,
+                    StringRef Output) {
+  constexpr uint64_t Fewest = 200;
+  if (Error E = recordTraining(Trained, Build.samplesDirectory()))
+    return E;
   ConvertOptions Opts;
   for (const std::string &File : Trained.linkedFiles())
     Opts.Binaries.emplace_back().Path = File;

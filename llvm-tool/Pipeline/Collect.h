@@ -12,6 +12,9 @@ namespace llvm::pgo {
 Error collectProfile(const Manifest &Outer, const NestedBuild &First,
                      const Manifest &Trained, StringRef Output);
 
+/// Samples the training of \p Trained, into files named *.data in \p Samples.
+Error recordTraining(const Manifest &Trained, StringRef Samples);
+
 /// Writes the form of \p Profile that the compiler is given, and keeps
 /// \p Output as it is if that holds the same already.
 Error prepareForCompiler(Mode Method, StringRef Profile, StringRef Output);

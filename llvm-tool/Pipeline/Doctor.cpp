@@ -54,6 +54,9 @@ std::vector<Capability> pgo::examine(std::vector<std::string> Compiler) {
                       whyUnavailable(Source).value_or("")});
   Result.push_back(
       findProgram("cmake", "add_pgo_target and build", {"cmake"}, "cmake"));
+  Result.push_back(findProgram("bolt", "the BOLT keyword",
+                               {"llvm-bolt-22", "llvm-bolt"},
+                               "bolt-22 libbolt-22-dev"));
   Result.push_back(
       findProgram("graphviz", "drawing call graphs", {"dot"}, "graphviz"));
   return Result;

@@ -16,18 +16,20 @@ static Error afterLink(StringRef Directory) {
   return reportStaleness(*M);
 }
 
+StringRef pgo::findResponseFile(StringRef GroupDirectory,
+                                ArrayRef<std::string> Words) {
+  for (StringRef Word : reverse(Words))
+    if (Word.consume_front("@") && isWithin(Word, GroupDirectory))
+      return Word;
+  return "";
+}
+
 Expected<bool> pgo::launch(StringRef GroupDirectory,
                            ArrayRef<std::string> Words) {
-  // A launcher is the same for every configuration. Our response file tells
-  // which one this is, and is absent from those that are not optimized.
-  StringRef ResponseFile, Output;
-  for (auto [Previous, Word] : zip(Words, Words.drop_front())) {
+  StringRef ResponseFile = findResponseFile(GroupDirectory, Words), Output;
+  for (auto [Previous, Word] : zip(Words, Words.drop_front()))
     if (Previous == "-o")
       Output = Word;
-    else if (StringRef Path = Word;
-             Path.consume_front("@") && isWithin(Path, GroupDirectory))
-      ResponseFile = Path;
-  }
 
   // A compiler cache replays standard error, so the trace survives a hit.
   std::string Trace;

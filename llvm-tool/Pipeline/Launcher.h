@@ -18,6 +18,12 @@ namespace llvm::pgo {
 /// \p GroupDirectory, and returns whether it succeeded. It has said why not.
 Expected<bool> launch(StringRef GroupDirectory, ArrayRef<std::string> Words);
 
+/// The group's response file among \p Words. A launcher is the same for every
+/// configuration; this tells which one it is, and is absent from those that are
+/// not optimized.
+StringRef findResponseFile(StringRef GroupDirectory,
+                           ArrayRef<std::string> Words);
+
 } // namespace llvm::pgo
 
 #endif // LLVM_PGO_PIPELINE_LAUNCHER_H

@@ -101,8 +101,9 @@ static Error publish(const Manifest &M) {
   return writeResponseFiles(M.Directory, flagsFor(Opts));
 }
 
-Error pgo::updateProfile(const Manifest &M, bool Force) {
-  // A parallel make may ask for <target> and <target>-pgo-train at once.
+/// A parallel build may ask for <target> and <target>-pgo-train at once, or
+/// link two targets that have BOLT.
+static Error withLock(const Manifest &M, function_ref<Error()> Work) {
   std::error_code EC;
   raw_fd_ostream LockFile(M.path("lock"), EC);
   Expected<sys::fs::FileLocker> Lock =
@@ -110,10 +111,37 @@ Error pgo::updateProfile(const Manifest &M, bool Force) {
   if (!Lock)
     return createFileError(M.path("lock"), Lock.takeError());
 
-  bool Automatic = M.CheckedInProfile.empty() &&
-                   (M.Retrain || !sys::fs::exists(trainedProfileOf(M)));
-  if (Force || Automatic)
-    if (Error E = train(M, Force))
+  return Work();
+}
+
+Error pgo::updateProfile(const Manifest &M, bool Force) {
+  return withLock(M, [&]() -> Error {
+    bool Automatic = M.CheckedInProfile.empty() &&
+                     (M.Retrain || !sys::fs::exists(trainedProfileOf(M)));
+    if (Force || Automatic)
+      if (Error E = train(M, Force))
+        return E;
+    return publish(M);
+  });
+}
+
+Error pgo::useTrainingBuild(const Manifest &M, bool Update,
+                            function_ref<Error(const Manifest &)> Use) {
+  return withLock(M, [&]() -> Error {
+    NestedBuild Build(M, flagOptionsFor(M, Stage::Generate));
+    Expected<Manifest> Nested =
+        Update ? Build.build() : Manifest::read(Build.path("manifest"));
+    if (!Nested)
+      return Nested.takeError();
+    Expected<Stamp> Before = stampTraining(M, *Nested);
+    if (!Before)
+      return Before.takeError();
+    bool WasCurrent = Before->isCurrent();
+    if (Error E = Use(*Nested))
       return E;
-  return publish(M);
+    if (!WasCurrent)
+      return Error::success();
+    Expected<Stamp> After = stampTraining(M, *Nested);
+    return After ? After->save() : After.takeError();
+  });
 }

@@ -14,6 +14,11 @@ std::string profileOf(const Manifest &M);
 /// and writes the flags and the profile that the group is compiled with.
 Error updateProfile(const Manifest &M, bool Force);
 
+/// Lends the training build to \p Use, for runs that leave the group's profile
+/// as current as it was. With \p Update, it is built first.
+Error useTrainingBuild(const Manifest &M, bool Update,
+                       function_ref<Error(const Manifest &Nested)> Use);
+
 } // namespace llvm::pgo
 
 #endif // LLVM_PGO_PIPELINE_LOOP_H

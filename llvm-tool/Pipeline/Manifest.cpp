@@ -54,6 +54,7 @@ static bool readRecord(Manifest &M, Workload &Next, StringRef Key,
                        .Case("source-dir", &M.SourceDir)
                        .Case("binary-dir", &M.BinaryDir)
                        .Case("profile", &M.CheckedInProfile)
+                       .Case("bolt", &M.BoltProgram)
                        .Default(nullptr)) {
     *Text = First;
   } else if (auto *List =

@@ -65,6 +65,8 @@ struct Manifest {
   LTOKind LTO = LTOKind::Thin;
   std::string CheckedInProfile;
   bool TrainsOnTests = false;
+  /// Empty unless some target has BOLT.
+  std::string BoltProgram;
   bool Retrain = true;
   double MaxStale = 100;
   bool Paired = false;

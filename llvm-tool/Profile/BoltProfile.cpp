@@ -53,8 +53,8 @@ Expected<SampleAccount> pgo::convertForBolt(const BinaryOptions &Binary,
         Recording, "it has no branches, which BOLT needs to lay out code",
         "record with 'llvm-pgo record -b' or 'perf record -b'");
   if (Counts->Binaries.front().Traces.empty())
-    return Counts->Account.explainEmptiness(Recording, Binary.Path);
-  if (Error E = writeTraces(Counts->Binaries.front(), Output))
+    Counts->Account.Unsampled.push_back(Binary.Path);
+  else if (Error E = writeTraces(Counts->Binaries.front(), Output))
     return E;
   return std::move(Counts->Account);
 }

@@ -8,7 +8,8 @@
 namespace llvm::pgo {
 
 /// Converts recordings of \p Binary, which needs no debug information, into a
-/// file for 'llvm-bolt --pa -p <Output>'.
+/// file for 'llvm-bolt --pa -p <Output>'. If the account has the binary as
+/// unsampled, nothing is written.
 Expected<SampleAccount> convertForBolt(const BinaryOptions &Binary,
                                        CountOptions Counting, StringRef Output);
 

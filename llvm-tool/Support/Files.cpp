@@ -89,6 +89,21 @@ Error pgo::writeFileIfChanged(const Twine &Path, StringRef Contents) {
   });
 }
 
+Error pgo::writeProgram(const Twine &Path, StringRef Contents,
+                        const Twine &Like) {
+  ErrorOr<sys::fs::perms> Permissions = sys::fs::getPermissions(Like);
+  if (Error E = writeFile(Path, [&](raw_ostream &OS) {
+        OS << Contents;
+        return Error::success();
+      }))
+    return E;
+  if (Permissions && sys::fs::is_regular_file(Path))
+    if (std::error_code EC =
+            sys::fs::setPermissions(Path, *Permissions & sys::fs::all_all))
+      return cannotWrite(Path.str(), EC);
+  return Error::success();
+}
+
 std::string pgo::pathIn(const Twine &Directory, const Twine &Name) {
   return (Directory + "/" + Name).str();
 }

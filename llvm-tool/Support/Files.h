@@ -24,6 +24,9 @@ Error writeFile(const Twine &Path, function_ref<Error(raw_fd_ostream &)> Write);
 /// \p Contents, so that nothing that depends on it is rebuilt.
 Error writeFileIfChanged(const Twine &Path, StringRef Contents);
 
+/// Like writeFile, for a program: it gets the permissions of the file \p Like.
+Error writeProgram(const Twine &Path, StringRef Contents, const Twine &Like);
+
 /// \p Directory/\p Name.
 std::string pathIn(const Twine &Directory, const Twine &Name);
 

@@ -1,0 +1,320 @@
+//===- BoltStep.cpp - The BOLT keyword: link, train again, rewrite --------===//
+
+#include "Pipeline/BoltStep.h"
+#include "Binary/BinaryFile.h"
+#include "Pipeline/Bolt.h"
+#include "Pipeline/Collect.h"
+#include "Pipeline/Launcher.h"
+#include "Pipeline/Loop.h"
+#include "Pipeline/TrainingInputs.h"
+#include "Pipeline/TrainingRuns.h"
+#include "Profile/BoltProfile.h"
+#include "Record/Sources.h"
+#include "Support/Diagnostics.h"
+#include "Support/Files.h"
+#include "Support/Resources.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include <atomic>
+#include <thread>
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+static const Manifest::Target *findTarget(const Manifest &M, StringRef Name) {
+  auto It = find_if(M.Targets, [&](auto &T) { return T.Name == Name; });
+  return It == M.Targets.end() ? nullptr : &*It;
+}
+
+namespace {
+/// Moves a file out of the way, and back again at the end of the scope.
+class SetAside {
+public:
+  explicit SetAside(const std::string &Path)
+      : Path(Path), Aside(Path + ".aside") {
+    // One that is there already was left by a step that was killed.
+    (void)sys::fs::remove(Aside);
+    (void)sys::fs::rename(Path, Aside);
+  }
+  ~SetAside() {
+    if (sys::fs::rename(Aside, Path))
+      (void)sys::fs::remove(Path);
+  }
+
+private:
+  std::string Path, Aside;
+};
+
+/// Gives each file that appears at a path a name of its own. BOLT's periodic
+/// writers all open one path, but keep writing to a file that has been renamed.
+class FileCatcher {
+public:
+  explicit FileCatcher(const std::string &Path)
+      : Thread([this, Path] {
+          for (unsigned Caught = 0; !Done;)
+            if (sys::fs::rename(Path, Path + "." + Twine(Caught) + ".fdata"))
+              std::this_thread::sleep_for(std::chrono::microseconds(200));
+            else
+              ++Caught;
+        }) {}
+  ~FileCatcher() {
+    Done = true;
+    Thread.join();
+  }
+
+private:
+  std::atomic<bool> Done = false;
+  std::thread Thread;
+};
+
+class BoltStep {
+public:
+  BoltStep(const Manifest &Outer, const Manifest &Nested, StringRef Target,
+           const BinaryFile &Linked)
+      : Outer(Outer), Nested(Nested), Target(Target), Linked(Linked),
+        Tool(Outer.BoltProgram) {}
+
+  /// Returns the file to ship.
+  Expected<std::string> run();
+
+private:
+  using MaybeProfile = std::optional<BoltProfileFile>;
+
+  std::string path(StringRef Name) const {
+    return pathIn(sys::path::parent_path(Linked.path()), Name);
+  }
+  void announce(const Twine &Message) const {
+    reportProgress(Target + ": " + Message);
+  }
+
+  Error standIn(StringRef File, function_ref<Error()> Train) const;
+  bool isStatic() const {
+    return findTarget(Outer, Target)->Type == "EXECUTABLE" &&
+           !Linked.findSection(".interp");
+  }
+  bool canSample() const;
+  Expected<MaybeProfile> profile() const;
+  Expected<MaybeProfile> count(bool Periodic) const;
+
+  const Manifest &Outer;
+  const Manifest &Nested;
+  StringRef Target;
+  const BinaryFile &Linked;
+  Bolt Tool;
+};
+} // namespace
+
+/// Runs side by side may write nothing, and these write counts.
+static Error runInOrder(const Manifest &Training, StringRef Samples) {
+  return runTraining(Training, Samples,
+                     [](size_t) { return std::vector<std::string>(); });
+}
+
+/// Replaces \p To atomically with a copy of the program \p From.
+static Error copyProgram(StringRef From, StringRef To) {
+  auto Bytes = readFile(From);
+  if (!Bytes)
+    return Bytes.takeError();
+  return writeProgram(To, (*Bytes)->getBuffer(), From);
+}
+
+Error BoltStep::standIn(StringRef File, function_ref<Error()> Train) const {
+  const std::string &Twin = findTarget(Nested, Target)->File;
+  SetAside Original(Twin);
+  if (Error E = copyProgram(File, Twin))
+    return E;
+  // Should we be killed, the training build takes so old a file for stale.
+  int FD;
+  if (!sys::fs::openFileForRead(Twin, FD)) {
+    (void)sys::fs::setLastAccessAndModificationTime(FD, sys::toTimePoint(1));
+    (void)sys::Process::SafelyCloseFileDescriptor(FD);
+  }
+  return Train();
+}
+
+bool BoltStep::canSample() const {
+  if (!whyUnavailable(SampleSource::Hardware))
+    return true;
+  return !whyUnavailable(SampleSource::Bursts) && !isStatic() &&
+         none_of(Nested.Training, [](const Workload &W) {
+           return whyNoBurstsIn(W.Command.Args.front());
+         });
+}
+
+Expected<BoltStep::MaybeProfile> BoltStep::count(bool Periodic) const {
+  announce("training a copy that BOLT has instrumented");
+  std::string Copy = path("instrumented"), Counts = path("samples");
+  std::string CountsFile = pathIn(Counts, "counts");
+  if (Error E = Tool.instrument(Linked, Copy, CountsFile, Periodic, isStatic()))
+    return E;
+  Manifest Training = Nested;
+  std::optional<FileCatcher> Catcher;
+  if (Periodic) {
+    Catcher.emplace(CountsFile);
+    // Nothing that training starts outlives it, so wait for the last counts.
+    Workload &Wait = Training.Training.emplace_back();
+    Wait.Command.Args = {Outer.CMake, "-E", "sleep", "2"};
+    Wait.Command.Directory = Counts;
+  }
+  if (Error E = standIn(Copy, [&] { return runInOrder(Training, Counts); }))
+    return E;
+  BoltProfileFile Profile = {path("profile.fdata")};
+  Expected<bool> Counted = Bolt::mergeCounts(Counts, Profile.Path);
+  if (!Counted)
+    return Counted.takeError();
+  return *Counted ? MaybeProfile(Profile) : std::nullopt;
+}
+
+/// Gives nothing if training spends no time in the file.
+Expected<BoltStep::MaybeProfile> BoltStep::profile() const {
+  // About a twentieth of a second, sampled as densely as can be.
+  constexpr uint64_t FewestSamples = 5000;
+  if (canSample()) {
+    announce("sampling the linked file, for BOLT");
+    CountOptions Counting;
+    if (Error E = standIn(Linked.path(), [&] {
+          return recordTraining(Nested, path("samples"));
+        }))
+      return E;
+    Counting.Recordings = listFiles(path("samples"), ".data");
+    BoltProfileFile Profile = {path("profile.txt"), /*IsPreAggregated=*/true};
+    Expected<SampleAccount> Account =
+        convertForBolt({Linked.path().str()}, Counting, Profile.Path);
+    if (!Account)
+      return Account.takeError();
+    if (Account->total() - Account->Lost.total() >= FewestSamples)
+      return Account->Unsampled.empty() ? MaybeProfile(Profile) : std::nullopt;
+  }
+
+  if (!isStatic() &&
+      none_of(Nested.Training, [](const Workload &W) { return W.StopAfter; })) {
+    Expected<MaybeProfile> AtExit = count(/*Periodic=*/false);
+    if (!AtExit || *AtExit)
+      return AtExit;
+  }
+  return count(/*Periodic=*/true);
+}
+
+Expected<std::string> BoltStep::run() {
+  Expected<MaybeProfile> Profile = profile();
+  if (!Profile)
+    return Profile.takeError();
+  if (!*Profile) {
+    announce("training spends no time in this file: BOLT leaves it as linked");
+    return Linked.path().str();
+  }
+
+  announce("rewriting with BOLT");
+  std::string Rewritten = path("rewritten");
+  Expected<std::string> Change = Tool.optimize(Linked, **Profile, Rewritten);
+  if (!Change)
+    return Change.takeError();
+  // BOLT has to guess where data points into code, and can be wrong.
+  announce("checking that the rewritten file passes training");
+  if (Error E = standIn(Rewritten,
+                        [&] { return runInOrder(Nested, path("samples")); }))
+    return joinErrors(std::move(E),
+                      makeError(Target + ": it passed training before BOLT "
+                                         "rewrote it, and does not now",
+                                "remove BOLT to build without it"));
+  announce("BOLT has laid it out" +
+           (Change->empty() ? "" : "; taken branches " + *Change));
+  return Rewritten;
+}
+
+static Expected<Stamp> stampInputs(const Manifest &M, const Manifest &Nested) {
+  Stamp Result(M.path("bolt.stamp"));
+  Result.addStatus(toolPath()).addStatus(M.BoltProgram);
+  if (Error E = addTrainingInputs(Result, M, Nested))
+    return E;
+  return Result;
+}
+
+Error pgo::watchBoltInputs(const Manifest &M) {
+  return useTrainingBuild(
+      M, /*Update=*/true, [&](const Manifest &Nested) -> Error {
+        Expected<Stamp> Inputs = stampInputs(M, Nested);
+        if (!Inputs)
+          return Inputs.takeError();
+        // Each link depends on this empty file.
+        std::string Trigger = M.path("bolt.inputs");
+        if (Inputs->isCurrent() && sys::fs::exists(Trigger))
+          return Error::success();
+        if (Error E = writeFile(Trigger,
+                                [](raw_ostream &) { return Error::success(); }))
+          return E;
+        return Inputs->save();
+      });
+}
+
+static Error rewrite(const Manifest &M, StringRef Target, StringRef Linked) {
+  auto File = BinaryFile::open(Linked);
+  if (!File)
+    return File.takeError();
+  if (Error E = Bolt::check(**File, findTarget(M, Target)->File))
+    return E;
+  return useTrainingBuild(
+      M, /*Update=*/false, [&](const Manifest &Nested) -> Error {
+        if (!findTarget(Nested, Target))
+          return makeError(Target + ": it is not in the training build",
+                           "check that TRAIN_CACHE does not turn it off");
+        Expected<std::string> Result =
+            BoltStep(M, Nested, Target, **File).run();
+        if (!Result)
+          return Result.takeError();
+        if (Error E = copyProgram(*Result, findTarget(M, Target)->File))
+          return E;
+        // Training may have written files that its commands name.
+        Expected<Stamp> Inputs = stampInputs(M, Nested);
+        return Inputs ? Inputs->save() : Inputs.takeError();
+      });
+}
+
+static Expected<bool> runLinker(ArrayRef<std::string> Words) {
+  ProcessSpec Spec;
+  Spec.Args = Words;
+  Spec.OnLine = [](StringRef Line) { errs() << (Line + "\n").str(); };
+  Expected<ProcessResult> Result = runProcess(Spec);
+  if (!Result)
+    return Result.takeError();
+  return Result->succeeded();
+}
+
+Expected<bool> pgo::linkWithBolt(StringRef GroupDirectory, StringRef Target,
+                                 ArrayRef<std::string> Link) {
+  std::vector<std::string> Words = Link;
+  StringRef ResponseFile = findResponseFile(GroupDirectory, Link);
+  if (ResponseFile.empty())
+    return runLinker(Words);
+  Expected<Manifest> M =
+      Manifest::read(pathIn(sys::path::parent_path(ResponseFile), "manifest"));
+  if (!M)
+    return M.takeError();
+  if (!findTarget(*M, Target))
+    return makeFileError(M->path("manifest"),
+                         "it lacks the target '" + Target + "'",
+                         "run CMake again");
+
+  // Several copies of the file, and recordings, are large and of no further
+  // use.
+  std::string Scratch = M->path("bolt-" + Target);
+  if (Error E = makeDirectory(Scratch, /*Empty=*/true))
+    return E;
+  scope_exit Cleanup([&] { (void)sys::fs::remove_directories(Scratch); });
+  const std::string &File = findTarget(*M, Target)->File;
+  std::string Linked = pathIn(Scratch, "linked");
+  {
+    SetAside Earlier(File);
+    append_values(Words, "-Wl,--emit-relocs", "-Wl,--build-id");
+    Expected<bool> Succeeded = runLinker(Words);
+    if (!Succeeded || !*Succeeded)
+      return Succeeded;
+    if (Error E = copyProgram(File, Linked))
+      return E;
+  }
+  if (Error E = rewrite(*M, Target, Linked))
+    return E;
+  return true;
+}

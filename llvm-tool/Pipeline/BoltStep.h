@@ -1,0 +1,28 @@
+//===- BoltStep.h - The BOLT keyword: link, train again, rewrite ----------===//
+//
+// BOLT's profile is by address, so it must come from the very file that it will
+// rewrite. What uses that file in the outer build may not be built yet, so the
+// file stands in for its twin in the training build while training runs there.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_PGO_PIPELINE_BOLTSTEP_H
+#define LLVM_PGO_PIPELINE_BOLTSTEP_H
+
+#include "Pipeline/Manifest.h"
+
+namespace llvm::pgo {
+
+/// Runs before each build of a group that has BOLT. Brings the training build
+/// up to date, and has the group linked again if training would now differ.
+Error watchBoltInputs(const Manifest &M);
+
+/// Runs the command \p Link, which writes the file of \p Target, and rewrites
+/// that. Returns whether the linker succeeded; it has said why not. After any
+/// failure the earlier file is as it was.
+Expected<bool> linkWithBolt(StringRef GroupDirectory, StringRef Target,
+                            ArrayRef<std::string> Link);
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_PIPELINE_BOLTSTEP_H
