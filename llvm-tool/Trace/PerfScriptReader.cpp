@@ -51,7 +51,13 @@ public:
     auto [Line, Rest] = Text.split('\n');
     Text = Rest;
     Line.consume_back("\r");
-    return Line;
+    StringRef Trimmed = Line;
+    while (Trimmed.ends_with(' ') || Trimmed.ends_with('\t'))
+      Trimmed = Trimmed.drop_back();
+    // Only its padding tells a heading of just a pid ("%5d ") from a count.
+    bool MayBePid = Line.size() > 5 && Line.size() == Trimmed.size() + 1 &&
+                    all_of(skipBlanks(Trimmed), isDigit);
+    return MayBePid ? Line : Trimmed;
   }
 
   StringRef FirstEvent;

@@ -55,6 +55,10 @@ Recording::open(std::unique_ptr<MemoryBuffer> Contents, unsigned Threads) {
     return makeFileError(Path, "it is neither perf.data nor text",
                          "pass what 'perf record' or 'llvm-pgo record' wrote, "
                          "unpacked, or what 'perf script' printed");
+  if (StringRef Start = Data.take_front(1 << 20);
+      !Start.contains('\n') && Start.rtrim().contains('\r'))
+    return makeFileError(Path, "its lines end in a carriage return alone",
+                         "convert them to line feeds");
   return openPerfScript(std::move(Contents), Threads);
 }
 
