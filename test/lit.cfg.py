@@ -24,6 +24,21 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["HOME"] = os.environ.get("HOME", build)
 
 config.substitutions += [
+    # Unpacks the test's files into a fresh directory, and goes there.
+    ("%unpack", "rm -rf %t && split-file %s %t && cd %t"),
+    # Configures the project here in b/. Later options override these.
+    (
+        "%configure",
+        "cmake -S . -B b -G Ninja -DCMAKE_BUILD_TYPE=Release -DLLVM_PGO=ON"
+        " -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++"
+        " -DCMAKE_PREFIX_PATH=%build-tree --no-warn-unused-cli",
+    ),
+    # Builds b/, with all output on standard output.
+    ("%make", "2>&1 cmake --build b"),
+    # Prints every count of a profile.
+    ("%counts", "llvm-pgo show --all-functions --counts --ic-targets"),
+    # Whether an object's bitcode was compiled with a profile.
+    ("%has-profile", "grep -q function_entry_count"),
     ("%unit-tests", os.path.join(build, "test", "unit", "LLVMPGOUnitTests")),
     ("%python", sys.executable),
     ("%checkout", source),
@@ -31,3 +46,7 @@ config.substitutions += [
 ]
 
 config.available_features.add(platform.machine())
+if len(os.sched_getaffinity(0)) > 1:
+    config.available_features.add("several-cores")
+if shutil.which("qemu-aarch64") and shutil.which("aarch64-linux-gnu-gcc"):
+    config.available_features.add("aarch64-emulator")
