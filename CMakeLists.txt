@@ -4,6 +4,8 @@ if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
   return()
 endif()
 
+# As Debian builds the LLVM libraries, where most of the time is spent.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags for Release")
 project(LLVMPGO VERSION 0.1.0 LANGUAGES C CXX ASM)
 
 option(LLVM_PGO_INCLUDE_TESTS "Add the check-llvm-pgo target" ON)

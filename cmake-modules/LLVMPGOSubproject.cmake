@@ -5,6 +5,8 @@
 include("${CMAKE_CURRENT_LIST_DIR}/AddPGOTarget.cmake")
 set(LLVM_PGO_EXECUTABLE "" CACHE FILEPATH
     "An installed llvm-pgo, to use instead of building one")
+set(LLVM_PGO_HOST_OPTIONS "" CACHE STRING
+    "Options for configuring the tool's build, such as -DLLVM_DIR=...")
 
 # Builds the tool in `directory`, or records why that is not possible.
 function(_llvm_pgo_build_tool source directory)
@@ -21,6 +23,7 @@ function(_llvm_pgo_build_tool source directory)
               "-DCMAKE_C_COMPILER=${LLVM_PGO_HOST_C}"
               "-DCMAKE_CXX_COMPILER=${LLVM_PGO_HOST_CXX}"
               -DCMAKE_BUILD_TYPE=Release -DLLVM_PGO_INCLUDE_TESTS=OFF
+              ${LLVM_PGO_HOST_OPTIONS}
       OUTPUT_QUIET ERROR_VARIABLE output RESULT_VARIABLE failed)
   endif()
   if(NOT failed)

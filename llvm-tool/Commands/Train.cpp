@@ -19,7 +19,16 @@ static Command Train("train", "A build step of add_pgo_target; not for users",
                      runTrain, Command::TakesCommand);
 
 namespace {
-enum class Step { Update, Force, Check, Compare, Report, Launch, Bolt };
+enum class Step {
+  Update,
+  Force,
+  Check,
+  Compare,
+  Report,
+  Launch,
+  LastLink,
+  Bolt
+};
 } // namespace
 
 static cl::opt<std::string> Path(cl::Positional, cl::Required,
@@ -34,6 +43,7 @@ static cl::opt<Step> Chosen(
                clEnumValN(Step::Report, "report", "write the report"),
                clEnumValN(Step::Launch, "launch",
                           "compile or link, given the group's directory"),
+               clEnumValN(Step::LastLink, "last-link", "launch, then check"),
                clEnumValN(Step::Bolt, "bolt", "link --target, and rewrite it")),
     cl::sub(Train), cl::cat(toolOptions()));
 
@@ -41,10 +51,11 @@ static cl::opt<std::string> Target("target", cl::desc("What is linked"),
                                    cl::sub(Train), cl::cat(toolOptions()));
 
 static Error runTrain() {
-  if (Chosen == Step::Launch || Chosen == Step::Bolt) {
-    Expected<bool> Succeeded = Chosen == Step::Bolt
-                                   ? linkWithBolt(Path, Target, commandWords())
-                                   : launch(Path, commandWords());
+  if (Chosen >= Step::Launch) {
+    Expected<bool> Succeeded =
+        Chosen == Step::Bolt
+            ? linkWithBolt(Path, Target, commandWords())
+            : launch(Path, commandWords(), Chosen == Step::LastLink);
     if (Succeeded && !*Succeeded)
       exit(1);
     return Succeeded.takeError();

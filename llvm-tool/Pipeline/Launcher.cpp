@@ -9,13 +9,6 @@
 using namespace llvm;
 using namespace llvm::pgo;
 
-static Error afterLink(StringRef Directory) {
-  Expected<Manifest> M = Manifest::read(pathIn(Directory, "manifest"));
-  if (!M)
-    return M.takeError();
-  return reportStaleness(*M);
-}
-
 StringRef pgo::findResponseFile(StringRef GroupDirectory,
                                 ArrayRef<std::string> Words) {
   for (StringRef Word : reverse(Words))
@@ -25,31 +18,46 @@ StringRef pgo::findResponseFile(StringRef GroupDirectory,
 }
 
 Expected<bool> pgo::launch(StringRef GroupDirectory,
-                           ArrayRef<std::string> Words) {
+                           ArrayRef<std::string> Words, bool IsLast) {
   StringRef ResponseFile = findResponseFile(GroupDirectory, Words), Output;
   for (auto [Previous, Word] : zip(Words, Words.drop_front()))
     if (Previous == "-o")
       Output = Word;
 
   // A compiler cache replays standard error, so the trace survives a hit.
-  std::string Trace;
+  std::string Trace, Messages;
+  bool Mismatched = false;
   ProcessSpec Spec;
   Spec.Args = Words;
   Spec.OnLine = [&](StringRef Line) {
-    if (Staleness::isTraceLine(Line))
-      Trace.append(Line).push_back('\n');
+    if (Line.contains("function control flow change detected"))
+      Mismatched = true;
     else
-      errs() << (Line + "\n").str();
+      (Staleness::isTraceLine(Line) ? Trace : Messages)
+          .append(Line)
+          .push_back('\n');
   };
   Expected<ProcessResult> Result = runProcess(Spec);
+  // LLVM's linker plug-in cannot be told not to warn of a stale function.
+  if (Result && !Result->succeeded() && Mismatched) {
+    Messages.clear();
+    Spec.Args.emplace_back("-Wl,--no-fatal-warnings");
+    Result = runProcess(Spec);
+  }
+  errs() << Messages;
   if (!Result)
     return Result.takeError();
   if (!Result->succeeded() || ResponseFile.empty())
     return Result->succeeded();
 
-  if (Error E = sys::path::filename(ResponseFile) == "link.rsp"
-                    ? afterLink(sys::path::parent_path(ResponseFile))
-                    : writeFileIfChanged(traceFileOf(Output), Trace))
-    return E;
+  if (sys::path::filename(ResponseFile) != "link.rsp") {
+    if (Error E = writeFileIfChanged(traceFileOf(Output), Trace))
+      return E;
+  } else if (IsLast) {
+    Expected<Manifest> M = Manifest::read(
+        pathIn(sys::path::parent_path(ResponseFile), "manifest"));
+    if (Error E = M ? reportStaleness(*M) : M.takeError())
+      return E;
+  }
   return true;
 }

@@ -1,8 +1,8 @@
 //===- Launcher.h - Standing in front of the compiler and linker ----------===//
 //
-// With PROFILE, CMake runs the group's compile and link commands through us.
-// A launcher, unlike a POST_BUILD step, can be given to a target in any
-// directory.
+// Where the profile may be stale, CMake runs the group's compile and link
+// commands through us. A launcher, unlike a POST_BUILD step, can be given to a
+// target in any directory.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,7 +16,9 @@ namespace llvm::pgo {
 
 /// Runs the compile or link command \p Words for the group that is kept in
 /// \p GroupDirectory, and returns whether it succeeded. It has said why not.
-Expected<bool> launch(StringRef GroupDirectory, ArrayRef<std::string> Words);
+/// After the group's last link, it reports how stale the PROFILE is.
+Expected<bool> launch(StringRef GroupDirectory, ArrayRef<std::string> Words,
+                      bool IsLast);
 
 /// The group's response file among \p Words. A launcher is the same for every
 /// configuration; this tells which one it is, and is absent from those that are

@@ -138,6 +138,8 @@ bool ProcessSet::reap() {
       // All that it wrote fits in the pipe; an orphan may write for ever.
       for (int Reads = 0; Reads != 16 && C->drain(); ++Reads)
         ;
+      if (!C->PartialLine.empty())
+        C->OnLine(C->PartialLine);
       C->OnLine = nullptr;
     }
   }

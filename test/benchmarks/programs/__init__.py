@@ -83,13 +83,13 @@ def load(directory):
             "regex",
             _search(
                 [r"\b[a-z]+_t\b", r"(if|for|while)\s*\(", r"\d+\.\d*", r"std::\w+<.*>"],
-                pathlib.Path("/usr/include/nlohmann/json.hpp"),
+                pathlib.Path("/usr/include/fmt/format.h"),
                 5000,
             ),
             _search(
                 [r"DUK_[A-Z]+\(", r"(int|char|void) \*?\w+", r"0x[0-9a-f]+", r"/\*.*\*/"],
                 DUKTAPE / "duktape.c",
-                18000,
+                60000,
             ),
         ),
     ]
