@@ -8,6 +8,15 @@ import random
 HERE = pathlib.Path(__file__).resolve().parent
 EXAMPLE = HERE.parents[2] / "examples" / "duktape"
 DUKTAPE = pathlib.Path("/usr/share/duktape")
+CMAKE_OPTIONS = [
+    "-GNinja",
+    "-DCMAKE_BUILD_TYPE=Release",
+    "-DCMAKE_C_COMPILER=clang",
+    "-DCMAKE_CXX_COMPILER=clang++",
+    "-DCMAKE_C_FLAGS_RELEASE=-O2",
+    "-DCMAKE_CXX_FLAGS_RELEASE=-O2",
+    "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld",
+]
 
 
 @dataclasses.dataclass
@@ -44,7 +53,8 @@ def _documents(seed, count, depth, width):
 
 def _formats(seed, count):
     rng = random.Random(seed)
-    fields = "{0} {0:+} {0:>9} {0:08} {1} {1:<14} {1:.4} {2} {2:.2f} {2:10.3e} {3} {3:#x}"
+    fields = "{0} {0:+} {0:>9} {0:08} {1} {1:<14} {1:.4} {2} {2:.2f} {2:10.3e} {3}"
+    fields += " {3:#x}"
     pieces = rng.choices(fields.split(), k=30)
     return "".join(
         " ".join(f"{_word(rng)}={rng.choice(pieces)}" for _ in range(rng.randint(1, 6)))
@@ -87,9 +97,32 @@ def load(directory):
                 5000,
             ),
             _search(
-                [r"DUK_[A-Z]+\(", r"(int|char|void) \*?\w+", r"0x[0-9a-f]+", r"/\*.*\*/"],
+                [
+                    r"DUK_[A-Z]+\(",
+                    r"(int|char|void) \*?\w+",
+                    r"0x[0-9a-f]+",
+                    r"/\*.*\*/",
+                ],
                 DUKTAPE / "duktape.c",
                 60000,
             ),
         ),
     ]
+
+
+def write_project(program):
+    """Writes a CMake project with the target `app`, and returns its directory."""
+
+    def words(items):
+        return " ".join(f"[[{item}]]" for item in items)
+
+    directory = pathlib.Path(program.name, "source")
+    directory.mkdir(parents=True, exist_ok=True)
+    (directory / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.24)\n"
+        f"project(Benchmark {'C' if program.compiler == 'clang' else 'CXX'})\n"
+        f"add_executable(app {words(program.sources)})\n"
+        f"target_compile_options(app PRIVATE {words(program.flags)})\n"
+        f"target_link_libraries(app {words(program.libraries)})\n"
+    )
+    return directory
