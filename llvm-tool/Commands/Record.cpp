@@ -27,7 +27,7 @@ static cl::alias OutputAlias("o", cl::aliasopt(Output), cl::Prefix,
 
 static cl::opt<std::string> Frequency(
     "freq", cl::value_desc("rate|max"),
-    cl::desc("Bursts or timer samples for each second of CPU time (100)"),
+    cl::desc("Bursts or timer samples for each second of CPU time (50)"),
     cl::sub(Record), cl::cat(toolOptions()));
 static cl::alias FrequencyAlias("F", cl::aliasopt(Frequency), cl::Prefix,
                                 cl::desc("Alias for --freq"));

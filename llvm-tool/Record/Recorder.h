@@ -10,7 +10,7 @@
 namespace llvm::pgo {
 
 struct RecordOptions {
-  static constexpr unsigned DefaultFrequency = 100;
+  static constexpr unsigned DefaultFrequency = 50;
   static constexpr unsigned MaxFrequency = 20000;
 
   std::vector<std::string> Command;
