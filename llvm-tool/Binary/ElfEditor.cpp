@@ -15,7 +15,9 @@
 #include "Binary/ElfEditor.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
-#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Object/Decompressor.h"
+#include "llvm/Object/ObjectFile.h"
 
 using namespace llvm;
 using namespace llvm::ELF;
@@ -54,12 +56,34 @@ Error ElfEditor::replaceSection(StringRef Name, StringRef Contents) {
       Sections[Index].sh_flags & SHF_ALLOC)
     return makeFileError(Original, "it has no " + Name + " to replace",
                          "pass the file from before it was stripped");
-  Elf64_Shdr &Section = Sections[Index];
+  setContents(Sections[Index], Contents);
+  return Error::success();
+}
+
+Error ElfEditor::decompressSections() {
+  for (auto [Section, Name] : zip(Sections, SectionNames)) {
+    if (!(Section.sh_flags & SHF_COMPRESSED))
+      continue;
+    SmallString<0> Contents;
+    auto Inflater = object::Decompressor::create(
+        Name, StringRef(Bytes).substr(Section.sh_offset, Section.sh_size),
+        /*IsLE=*/true, /*Is64Bit=*/true);
+    if (Error E = Inflater ? Inflater->resizeAndDecompress(Contents)
+                           : Inflater.takeError())
+      return makeFileError(Original, Name + ": " + toString(std::move(E)),
+                           "link without compressing debug information");
+    Section.sh_flags &= ~uint64_t(SHF_COMPRESSED);
+    Section.sh_addralign = 1;
+    setContents(Section, Contents);
+  }
+  return Error::success();
+}
+
+void ElfEditor::setContents(Elf64_Shdr &Section, StringRef Contents) {
   if (Contents.size() > Section.sh_size || Section.sh_offset > Bytes.size())
     Section.sh_offset = Bytes.size();
   Section.sh_size = Contents.size();
   Bytes.replace(Section.sh_offset, Contents.size(), Contents);
-  return Error::success();
 }
 
 const Elf64_Phdr *ElfEditor::findSegment(uint32_t Type) const {

@@ -17,6 +17,9 @@ public:
   /// Gives other contents to a section that is not loaded.
   Error replaceSection(StringRef Name, StringRef Contents);
 
+  /// Inflates the compressed sections, which are those of debug information.
+  Error decompressSections();
+
   void setEntryPoint(uint64_t Address) { Header.e_entry = Address; }
 
   const ELF::Elf64_Phdr *findSegment(uint32_t Type) const;
@@ -35,6 +38,7 @@ private:
     uint64_t Offset, Size;
   };
 
+  void setContents(ELF::Elf64_Shdr &Section, StringRef Contents);
   uint64_t endOfHeaders() const;
   bool isMovable(const ELF::Elf64_Shdr &Section) const;
   std::optional<Extent> findVictim() const;

@@ -24,12 +24,13 @@ using namespace llvm;
 using namespace llvm::pgo;
 
 static void encodeProbe(const MCDecodedPseudoProbe &Probe,
-                        std::optional<uint64_t> Previous,
-                        uint32_t Discriminator, raw_ostream &OS) {
+                        std::optional<uint64_t> Previous, ProbeLabel Label,
+                        raw_ostream &OS) {
+  auto [Index, Discriminator] = Label;
   constexpr auto Flag = uint8_t(PseudoProbeAttributes::HasDiscriminator);
   uint8_t Attributes =
       (Probe.getAttributes() & ~Flag) | (Discriminator ? Flag : 0);
-  encodeULEB128(Probe.getIndex(), OS);
+  encodeULEB128(Index, OS);
   OS << char(Probe.getType() | Attributes << 4 | Previous.has_value() << 7);
   if (Previous)
     encodeSLEB128(Probe.getAddress() - *Previous, OS);
@@ -40,7 +41,7 @@ static void encodeProbe(const MCDecodedPseudoProbe &Probe,
 }
 
 std::string pgo::encodeProbes(const MCPseudoProbeDecoder &Probes,
-                              bool KeepDiscriminators) {
+                              function_ref<ProbeLabel(ProbeLabel)> Relabel) {
   auto IsKept = [](const MCDecodedPseudoProbe &Probe) {
     return Probe.getAddress() != DeletedProbe;
   };
@@ -59,8 +60,8 @@ std::string pgo::encodeProbes(const MCPseudoProbeDecoder &Probes,
     for (const MCDecodedPseudoProbe &Probe : Node.getProbes()) {
       if (!IsKept(Probe))
         continue;
-      encodeProbe(Probe, Previous,
-                  KeepDiscriminators ? Probe.getDiscriminator() : 0, OS);
+      ProbeLabel Label(Probe.getIndex(), Probe.getDiscriminator());
+      encodeProbe(Probe, Previous, Relabel ? Relabel(Label) : Label, OS);
       Previous = Probe.getAddress();
     }
     append_range(Pending, make_pointer_range(reverse(Node.getChildren())));

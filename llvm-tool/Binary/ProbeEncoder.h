@@ -7,10 +7,14 @@
 
 namespace llvm::pgo {
 
+/// A probe's index and discriminator.
+using ProbeLabel = std::pair<uint32_t, uint32_t>;
+
 /// Encodes \p Probes at their present addresses, leaving out those at
 /// DeletedProbe. The addresses do not depend on the symbol table.
-std::string encodeProbes(const MCPseudoProbeDecoder &Probes,
-                         bool KeepDiscriminators = true);
+std::string
+encodeProbes(const MCPseudoProbeDecoder &Probes,
+             function_ref<ProbeLabel(ProbeLabel)> Relabel = nullptr);
 
 } // namespace llvm::pgo
 

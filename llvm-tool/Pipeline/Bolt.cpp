@@ -15,6 +15,7 @@
 #include "Support/Files.h"
 #include "Support/Process.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/UniqueVector.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileUtilities.h"
 #include <map>
@@ -114,10 +115,8 @@ Expected<bool> Bolt::mergeCounts(StringRef Directory, StringRef Output) {
   return !Edges.empty();
 }
 
-/// BOLT writes a probe's flag for a discriminator but not the discriminator,
-/// which garbles the section. It also counts a split function's probes from the
-/// wrong part. So it is given full addresses and no discriminators.
-static Error simplifyProbes(const BinaryFile &File, ElfEditor &Editor) {
+static Error relabelProbes(const BinaryFile &File, ElfEditor &Editor,
+                           function_ref<ProbeLabel(ProbeLabel)> Relabel) {
   if (!PseudoProbes::presentIn(File))
     return Error::success();
   Expected<SymbolTable> Symbols = SymbolTable::read(File);
@@ -126,8 +125,8 @@ static Error simplifyProbes(const BinaryFile &File, ElfEditor &Editor) {
   auto Probes = PseudoProbes::decode(File, *Symbols);
   if (!Probes)
     return Probes.takeError();
-  return Editor.replaceSection(
-      ".pseudo_probe", encodeProbes(**Probes, /*KeepDiscriminators=*/false));
+  return Editor.replaceSection(".pseudo_probe",
+                               encodeProbes(**Probes, Relabel));
 }
 
 Expected<std::string> Bolt::optimize(const BinaryFile &File,
@@ -136,7 +135,21 @@ Expected<std::string> Bolt::optimize(const BinaryFile &File,
   ElfEditor Editor(File);
   std::string Input = (Output + ".input").str();
   FileRemover RemoveInput(Input);
-  if (Error E = simplifyProbes(File, Editor))
+  // BOLT writes a probe's flag for a discriminator but not the discriminator,
+  // which garbles the section. So it sees a serial number for each index and
+  // discriminator. It also gets full addresses, as it would count those of a
+  // split function from the wrong part.
+  UniqueVector<ProbeLabel> Labels;
+  auto ToSerial = [&](ProbeLabel Label) {
+    return ProbeLabel(Labels.insert(Label), 0);
+  };
+  auto FromSerial = [&](ProbeLabel Serial) {
+    return Serial.first - 1 < Labels.size() ? Labels[Serial.first] : Serial;
+  };
+  if (Error E = relabelProbes(File, Editor, ToSerial))
+    return E;
+  // BOLT never ends if it is to update compressed debug information.
+  if (Error E = Editor.decompressSections())
     return E;
   if (Error E = Editor.write(Input))
     return E;
@@ -179,10 +192,12 @@ Expected<std::string> Bolt::optimize(const BinaryFile &File,
   };
   if (Error E = runOrFail("rewriting with BOLT", Spec, GiveUp))
     return E;
-  if (KeepHeaders)
-    if (Error E = edit(Output, [&](const BinaryFile &, ElfEditor &Result) {
-          return Result.addSegment(*Stack);
-        }))
-      return E;
+  if (Error E =
+          edit(Output, [&](const BinaryFile &Rewritten, ElfEditor &Result) {
+            if (Error E = relabelProbes(Rewritten, Result, FromSerial))
+              return E;
+            return KeepHeaders ? Result.addSegment(*Stack) : Error::success();
+          }))
+    return E;
   return Change;
 }

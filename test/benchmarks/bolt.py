@@ -33,16 +33,16 @@ def large_program(small):
     )
 
 
+def quote(words):
+    return " ".join(f"[[{word}]]" for word in words)
+
+
 def build(program, keyword, prefix):
-    """Builds with add_pgo_target, once; returns the file and the seconds taken."""
+    """Builds with add_pgo_target, unless that has been done; returns the file."""
     home = pathlib.Path(f"{program.name}-{keyword or 'PGO'}").resolve()
-    seconds = home / "seconds"
-    if not seconds.exists():
+    app = home / "build" / "app"
+    if not app.exists():
         home.mkdir(exist_ok=True)
-
-        def quote(words):
-            return " ".join(f"[[{word}]]" for word in words)
-
         (home / "CMakeLists.txt").write_text(
             "cmake_minimum_required(VERSION 3.24)\n"
             "project(benchmark C CXX)\n"
@@ -53,15 +53,21 @@ def build(program, keyword, prefix):
             f"add_pgo_target(app TRAIN app [[{program.train}]] {keyword})\n"
         )
         measure.run(
-            *("cmake", "-S", home, "-B", home / "build", "-GNinja", "-DLLVM_PGO=ON"),
+            *("cmake", "-S", home, "-B", app.parent, "-GNinja", "-DLLVM_PGO=ON"),
             *("-DCMAKE_BUILD_TYPE=Release", f"-DCMAKE_PREFIX_PATH={prefix}"),
             *("-DCMAKE_C_COMPILER=clang", "-DCMAKE_CXX_COMPILER=clang++"),
             "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld -Wl,--gc-sections",
         )
-        start = time.perf_counter()
-        measure.run("cmake", "--build", home / "build")
-        seconds.write_text(str(time.perf_counter() - start))
-    return home / "build" / "app", float(seconds.read_text())
+        measure.run("cmake", "--build", app.parent)
+    return app
+
+
+def link_seconds(app):
+    """Links again, which is the only step that BOLT makes longer."""
+    app.unlink()
+    start = time.perf_counter()
+    measure.run("cmake", "--build", app.parent)
+    return f"{time.perf_counter() - start:.1f} s"
 
 
 def stripped_mb(path):
@@ -70,7 +76,7 @@ def stripped_mb(path):
 
 
 def gain(program, prefix, pairs):
-    (before, plain), (after, bolted) = (build(program, k, prefix) for k in ("", "BOLT"))
+    before, after = (build(program, keyword, prefix) for keyword in ("", "BOLT"))
     if measure.run(before, program.evaluate) != measure.run(after, program.evaluate):
         raise SystemExit(f"{program.name}: BOLT changed its output")
     compare = ("llvm-pgo", "compare", "--paired", "--json", f"--runs={pairs}")
@@ -78,7 +84,7 @@ def gain(program, prefix, pairs):
     return [
         program.name,
         "{speedup:.3f} ({low:.3f}-{high:.3f})".format(**result),
-        f"{plain:.0f} s, {bolted:.0f} s",
+        f"{link_seconds(before)}, {link_seconds(after)}",
         f"{stripped_mb(before)}, {stripped_mb(after)}",
     ]
 
@@ -129,7 +135,7 @@ def read_edges(path):
 
 
 def time_convert(program, prefix):
-    binary, _ = build(program, "", prefix)
+    binary = build(program, "", prefix)
     data = pathlib.Path(f"{program.name}.data")
     if not data.exists():
         record = ("llvm-pgo", "record", "-b", "-F", "20000", "-o", data)
@@ -154,7 +160,7 @@ def main():
         small = {program.name: program for program in programs.load(work)}
         large = large_program(small)
         measure.print_table(
-            ["Program", "Speed-up over PGO", "Build without, with", "Stripped MB"],
+            ["Program", "Speed-up over PGO", "Link without, with", "Stripped MB"],
             [
                 gain(program, args.prefix, args.pairs)
                 for program in (large, *small.values())
