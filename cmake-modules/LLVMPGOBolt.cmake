@@ -65,8 +65,8 @@ function(_llvm_pgo_add_bolt group home condition)
     _llvm_pgo_give_up(${ROOT} BOLT "${problem}")
     return()
   endif()
-  file(REAL_PATH "${LLVM_PGO_BOLT}" program)
-  set_property(GLOBAL PROPERTY _llvm_pgo_${group}_BOLT_PROGRAM "${program}")
+  set_property(GLOBAL PROPERTY _llvm_pgo_${group}_BOLT_PROGRAM
+               "${LLVM_PGO_BOLT}")
   foreach(target IN LISTS targets)
     _llvm_pgo_add_launcher(${target} LINKER "${home}" --step=bolt
                            --target=${target})

@@ -125,7 +125,7 @@ InstrMerger::addWithReader(std::unique_ptr<MemoryBuffer> Buffer,
 
 Expected<FileFacts> InstrMerger::addFile(const WeightedFile &File,
                                          CounterSums &To) const {
-  auto Buffer = readFile(File.Path, /*NullTerminated=*/true);
+  auto Buffer = readProfileBytes(File.Path);
   if (!Buffer)
     return Buffer.takeError();
   StringRef Bytes = (*Buffer)->getBuffer();

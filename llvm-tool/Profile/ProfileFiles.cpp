@@ -3,6 +3,7 @@
 #include "Profile/ProfileFiles.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/ProfileData/InstrProfReader.h"
 #include "llvm/ProfileData/SampleProfReader.h"
@@ -15,6 +16,21 @@ using namespace llvm::sampleprof;
 
 static constexpr StringLiteral Damaged =
     "the file is damaged or incomplete: produce it again";
+
+Expected<std::unique_ptr<MemoryBuffer>> pgo::readProfileBytes(StringRef Path) {
+  auto Buffer = readFile(Path, /*NullTerminated=*/true);
+  if (!Buffer || (*Buffer)->getBuffer().contains('\0'))
+    return Buffer;
+  auto Lines = split((*Buffer)->getBuffer(), '\n');
+  if (all_of(Lines, [](StringRef Line) {
+        return Line.empty() || !isSpace(Line.back());
+      }))
+    return Buffer;
+  std::string Text;
+  for (StringRef Line : Lines)
+    Text.append(Line.rtrim()).push_back('\n');
+  return MemoryBuffer::getMemBufferCopy(Text, Path);
+}
 
 Error pgo::makeInstrProfileError(StringRef Path, Error E) {
   StringRef Remedy = Damaged;
@@ -45,7 +61,7 @@ Error pgo::makeInstrProfileError(StringRef Path, Error E) {
 
 Expected<std::unique_ptr<InstrProfReader>>
 pgo::openInstrProfile(StringRef Path) {
-  auto Buffer = readFile(Path, /*NullTerminated=*/true);
+  auto Buffer = readProfileBytes(Path);
   if (!Buffer)
     return Buffer.takeError();
   auto Reader = InstrProfReader::create(std::move(*Buffer));
@@ -60,7 +76,7 @@ SampleProfileFile::SampleProfileFile(SampleProfileFile &&) = default;
 SampleProfileFile::~SampleProfileFile() = default;
 
 Expected<SampleProfileFile> SampleProfileFile::read(StringRef Path) {
-  auto Buffer = readFile(Path, /*NullTerminated=*/true);
+  auto Buffer = readProfileBytes(Path);
   if (!Buffer)
     return Buffer.takeError();
 

@@ -14,6 +14,7 @@
 namespace llvm {
 class InstrProfReader;
 class LLVMContext;
+class MemoryBuffer;
 namespace sampleprof {
 class ProfileSymbolList;
 class SampleProfileMap;
@@ -22,6 +23,10 @@ class SampleProfileReader;
 } // namespace llvm
 
 namespace llvm::pgo {
+
+/// Reads a profile of any kind. One in text loses the blanks at the ends of its
+/// lines, which LLVM's readers refuse.
+Expected<std::unique_ptr<MemoryBuffer>> readProfileBytes(StringRef Path);
 
 /// Turns an error from an InstrProfReader into one about the file \p Path.
 Error makeInstrProfileError(StringRef Path, Error E);

@@ -138,7 +138,7 @@ def time_convert(program, prefix):
     binary = build(program, "", prefix)
     data = pathlib.Path(f"{program.name}.data")
     if not data.exists():
-        record = ("llvm-pgo", "record", "-b", "-F", "20000", "-o", data)
+        record = ("llvm-pgo", "record", "-b", "-F", "5000", "-o", data)
         measure.run(*record, "--", binary, program.evaluate)
     row = speed_row(
         f"convert --format=bolt: {program.name}, {data.stat().st_size / 1e6:.0f} MB",

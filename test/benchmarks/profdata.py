@@ -24,7 +24,7 @@ def collect(program):
         lines = program.train.read_text().splitlines(keepends=True)
         for run in range(RUNS):
             if program.name == "duktape":
-                text = f"for (var i = 0, s = []; i < {run}; i++) s.push('' + i); s.sort()"
+                text = f"for (i = 0, s = []; i < {run}; i++) s.push('' + i); s.sort()"
             else:
                 text = "".join(lines[run::RUNS])
             pathlib.Path("slice").write_text(text)
@@ -44,16 +44,16 @@ def write_samples(path, scale):
     return path
 
 
-def compare(title, *arguments):
-    commands = [[tool, *arguments, "-o", tool] for tool in ("llvm-pgo", "llvm-profdata")]
-    ours, theirs = measure.side_by_side(*commands, runs=11)
-    results = [
-        measure.run("llvm-profdata", "merge", "--text", *kind, tool)
-        if arguments[0] == "merge"
-        else pathlib.Path(tool).read_text()
-        for kind in [["--sample"] if "--sample" in arguments else []]
-        for tool in ("llvm-pgo", "llvm-profdata")
-    ]
+def compare(title, command, *arguments):
+    tools = ("llvm-pgo", "llvm-profdata")
+    ours, theirs = measure.side_by_side(
+        *([tool, command, *arguments, "-o", tool] for tool in tools), runs=11
+    )
+    if command == "merge":
+        kind = "--sample" if "--sample" in arguments else "--instr"
+        results = [measure.run(tools[1], "merge", "--text", kind, x) for x in tools]
+    else:
+        results = [pathlib.Path(tool).read_text() for tool in tools]
     # Values whose counts are equal may come in another order.
     if sorted(results[0].splitlines()) != sorted(results[1].splitlines()):
         raise SystemExit(f"{title}: the results differ")
@@ -74,7 +74,7 @@ def main():
             measure.run("llvm-pgo", "merge", raw, "-o", "sum")
             listing = ("--all-functions", "--counts", "--ic-targets")
             rows += [
-                compare(f"{program.name}: merge {RUNS} raw, {size:.0f} MB", "merge", raw),
+                compare(f"{program.name}: merge {RUNS}, {size:.0f} MB", "merge", raw),
                 compare(f"{program.name}: merge one raw", "merge", one),
                 compare(f"{program.name}: show", "show", *listing, "sum"),
                 compare(f"{program.name}: overlap", "overlap", "sum", one),
