@@ -90,7 +90,8 @@ function(add_pgo_target target)
   endif()
   if(DEFINED LLVM_PGO_NESTED_GROUP)
     # Only this directory can see the rules that generate its files.
-    add_custom_target(llvm-pgo-inputs-${call} DEPENDS ${DEPENDS})
+    add_custom_target(llvm-pgo-inputs-${call} DEPENDS ${DEPENDS}
+                      COMMENT "Made the inputs of training")
   endif()
   if(call EQUAL 0)
     cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _llvm_pgo_wait)
