@@ -51,6 +51,10 @@ def compare(program, baseline, other, runs):
     return json.loads(run(*words))
 
 
+def describe(result):
+    return f"{result['speedup']:.3f} ± {result['high'] - result['speedup']:.3f}"
+
+
 def main():
     parser = measure.parser(__doc__)
     parser.add_argument("--runs", type=int, default=16, help="pairs for each cell")
@@ -81,7 +85,7 @@ def main():
         [
             [
                 name,
-                *(f"{c['speedup']:.3f} ± {c['high'] - c['speedup']:.3f}" for c in row),
+                *map(describe, row),
                 f"{gain(row):.1%}",
                 f"{gain(row) / gain(results['hand PGO']):.2f}",
             ]
