@@ -37,9 +37,15 @@ function(_llvm_pgo_find_compiler result archiver_result target)
   set(${archiver_result} ${own} PARENT_SCOPE)
 endfunction()
 
-# Gives why the compilers are not clang, or "".
+# Gives why the compilers are not one clang, or "".
 function(_llvm_pgo_check_compilers result)
   set(${result} "" PARENT_SCOPE)
+  set(versions "${CMAKE_C_COMPILER_VERSION} and ${CMAKE_CXX_COMPILER_VERSION}")
+  if(versions MATCHES "^([0-9]+)[^ ]* and ([0-9]+)"
+     AND NOT CMAKE_MATCH_1 EQUAL CMAKE_MATCH_2)
+    set(${result} "the C and C++ compilers are versions ${versions}. Use one \
+clang for both." PARENT_SCOPE)
+  endif()
   foreach(language C CXX)
     set(vendor "${CMAKE_${language}_COMPILER_ID}")
     if(vendor AND NOT vendor STREQUAL "Clang")
@@ -88,7 +94,9 @@ endfunction()
 # Gives why the group cannot be optimized, or "". A success is remembered.
 function(_llvm_pgo_check_toolchain result group)
   _llvm_pgo_get(${group} ROOT LTO)
-  _llvm_pgo_import_variables(${ROOT} CMAKE_C_COMPILER_ID CMAKE_CXX_COMPILER_ID)
+  _llvm_pgo_import_variables(${ROOT} CMAKE_C_COMPILER_ID CMAKE_CXX_COMPILER_ID
+                             CMAKE_C_COMPILER_VERSION
+                             CMAKE_CXX_COMPILER_VERSION)
   _llvm_pgo_check_compilers(problem)
   if(NOT problem)
     _llvm_pgo_check_emulator(problem ${group})

@@ -38,4 +38,5 @@ set_source_files_properties(
 target_link_libraries(llvm-pgo PRIVATE LLVMPGOCore)
 install(TARGETS llvm-pgo RUNTIME DESTINATION bin)
 
+add_subdirectory(Plugin)
 add_subdirectory(Runtime)

@@ -74,6 +74,10 @@ static Error runFlags() {
   if (Opts.readsProfile()) {
     Opts.Profile = absolutePath(ProfileFile);
     Opts.ProfileHash = hashFile(Opts.Profile);
+    if (!commandWords().empty())
+      if (Error E =
+              Toolchain(commandWords()).usablePlugin().moveInto(Opts.Plugin))
+        return E;
   }
   bool All = !Compile && !Archive && !Link;
   if (Opts.counts() && (All || Link))

@@ -143,7 +143,10 @@ Error pgo::collectProfile(const Manifest &Outer, const NestedBuild &First,
     return E;
   if (Error E = prepareForCompiler(Outer.Method, Counts, Guide))
     return E;
-  NestedBuild Second(Outer, flagOptionsFor(Outer, Stage::CSGenerate, Guide));
+  Expected<FlagOptions> Flags = flagOptionsFor(Outer, Stage::CSGenerate, Guide);
+  if (!Flags)
+    return Flags.takeError();
+  NestedBuild Second(Outer, *Flags);
   Expected<Manifest> Retrained = Second.build();
   if (!Retrained)
     return Retrained.takeError();

@@ -44,6 +44,10 @@ std::vector<Capability> pgo::examine(std::vector<std::string> Compiler) {
                       explain(Clang.checkLinker(LTOKind::Off, *Version))});
     Result.push_back({"lto", "link-time optimization",
                       explain(Clang.checkLinker(LTOKind::Thin, *Version))});
+    bool Loads = !expectedToOptional(Clang.usablePlugin()).value_or("").empty();
+    Result.push_back(
+        {"plugin", "inlining of hot recursive functions",
+         Loads ? "" : "our pass plug-in needs clang 22 (Debian: clang-22)"});
   } else {
     Result.push_back(
         {"instr", "instrumentation", explain(Version.takeError())});

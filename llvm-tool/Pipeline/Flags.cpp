@@ -63,6 +63,7 @@ private:
   void addCounting();
   void addSampling();
   void addProfile();
+  void addTuning();
 
   const FlagOptions &Opts;
   LTOKind LTO;
@@ -138,6 +139,15 @@ void FlagTable::addProfile() {
              "llvm-pgo-profile=" + Opts.ProfileHash});
 }
 
+/// What measures as a gain across programs, once there is a profile.
+void FlagTable::addTuning() {
+  optimizer("-hot-callsite-threshold=10000");
+  if (Opts.OnlyExecutables)
+    compile({"-fno-plt"});
+  if (!Opts.Plugin.empty())
+    compile({"-fpass-plugin=" + Opts.Plugin});
+}
+
 FlagTable::FlagTable(const FlagOptions &Opts) : Opts(Opts), LTO(Opts.LTO) {
   if (Opts.Step == Stage::Plain)
     return;
@@ -153,8 +163,10 @@ FlagTable::FlagTable(const FlagOptions &Opts) : Opts(Opts), LTO(Opts.LTO) {
     optimizer("-static-func-full-module-prefix=false");
   if (Opts.counts())
     addCounting();
-  if (Opts.readsProfile())
+  if (Opts.readsProfile()) {
     addProfile();
+    addTuning();
+  }
 }
 
 BuildFlags pgo::flagsFor(const FlagOptions &Opts) {

@@ -62,6 +62,10 @@ struct FlagOptions {
   std::string ProfileHash;
   /// Runtime/Counters.c as an object file.
   std::string CounterRuntime;
+  /// Our pass plug-in, if the compiler can load it.
+  std::string Plugin;
+  /// No code goes into a shared object, which may count on lazy binding.
+  bool OnlyExecutables = false;
   /// Have the compiler print what Staleness.h needs.
   bool TraceMatching = false;
 

@@ -96,9 +96,11 @@ static Error publish(const Manifest &M) {
     if (Error E = StampFiles().save())
       return E;
   }
-  FlagOptions Opts = flagOptionsFor(M, Stage::Use, Profile);
-  Opts.TraceMatching = !M.CheckedInProfile.empty();
-  return writeResponseFiles(M.Directory, flagsFor(Opts));
+  Expected<FlagOptions> Opts = flagOptionsFor(M, Stage::Use, Profile);
+  if (!Opts)
+    return Opts.takeError();
+  Opts->TraceMatching = !M.CheckedInProfile.empty();
+  return writeResponseFiles(M.Directory, flagsFor(*Opts));
 }
 
 /// A parallel build may ask for <target> and <target>-pgo-train at once, or

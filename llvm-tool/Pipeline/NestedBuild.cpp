@@ -16,14 +16,46 @@
 using namespace llvm;
 using namespace llvm::pgo;
 
-FlagOptions pgo::flagOptionsFor(const Manifest &M, Stage Step,
-                                StringRef Profile) {
+FlagOptions pgo::flagOptionsFor(const Manifest &M, Stage Step) {
   FlagOptions Opts;
   Opts.Method = M.Method;
   Opts.Step = Step;
   Opts.LTO = M.LTO;
+  auto Has = [&](StringRef Type) {
+    return any_of(M.Targets,
+                  [&](const Manifest::Target &T) { return T.Type == Type; });
+  };
+  Opts.OnlyExecutables =
+      Has("EXECUTABLE") && !Has("SHARED_LIBRARY") && !Has("MODULE_LIBRARY");
+  return Opts;
+}
+
+/// Every build needs the answer, and the compiler is slow to ask.
+static Expected<std::string> findPlugin(const Manifest &M) {
+  auto StampFor = [&](StringRef Answer) {
+    return Stamp(M.path("plugin.stamp"))
+        .addAll(M.Compiler)
+        .addStatus(M.Compiler[0])
+        .addStatus(toolPath())
+        .add(Answer);
+  };
+  for (const std::string &Answer : {Toolchain::pluginPath(), std::string()})
+    if (StampFor(Answer).isCurrent())
+      return Answer;
+  Expected<std::string> Answer = Toolchain(M.Compiler).usablePlugin();
+  if (Answer)
+    if (Error E = StampFor(*Answer).save())
+      return E;
+  return Answer;
+}
+
+Expected<FlagOptions> pgo::flagOptionsFor(const Manifest &M, Stage Step,
+                                          StringRef Profile) {
+  FlagOptions Opts = flagOptionsFor(M, Step);
   Opts.Profile = Profile;
   Opts.ProfileHash = hashFile(Profile);
+  if (Error E = findPlugin(M).moveInto(Opts.Plugin))
+    return E;
   return Opts;
 }
 

@@ -17,9 +17,11 @@
 
 namespace llvm::pgo {
 
-/// The flags of \p Step for the group \p M, given the profile that it reads.
-FlagOptions flagOptionsFor(const Manifest &M, Stage Step,
-                           StringRef Profile = "");
+/// The flags of \p Step for the group \p M.
+FlagOptions flagOptionsFor(const Manifest &M, Stage Step);
+/// The same, for a stage that reads \p Profile.
+Expected<FlagOptions> flagOptionsFor(const Manifest &M, Stage Step,
+                                     StringRef Profile);
 
 /// Writes the response files that CMake has put on the command lines.
 Error writeResponseFiles(StringRef Directory, const BuildFlags &Flags);

@@ -7,6 +7,7 @@
 #include "Support/Resources.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Program.h"
@@ -81,6 +82,27 @@ Error Toolchain::checkLinker(LTOKind LTO, unsigned Version) const {
               "or LLVM's plug-in for other linkers (Debian: "
               "llvm-{0}-linker-tools), or ask for LTO off",
               Version));
+}
+
+std::string Toolchain::pluginPath() {
+  return resourcePath("libllvm-pgo-passes.so");
+}
+
+Expected<std::string> Toolchain::usablePlugin() const {
+  Expected<unsigned> Version = checkCompiler();
+  if (!Version)
+    return Version.takeError();
+  if (*Version != LLVM_VERSION_MAJOR)
+    return "";
+  std::string Plugin = pluginPath();
+  ProcessSpec Spec;
+  Spec.Args =
+      with({"-w", "-O2", "-fpass-plugin=" + Plugin, "-x", "c++", "-std=c++11",
+            "-S", "-emit-llvm", "-o", "-", resourcePath("Probe.cpp")});
+  Expected<ProcessResult> Result = runProcess(Spec);
+  if (!Result)
+    return Result.takeError();
+  return Result->succeeded() ? Plugin : "";
 }
 
 Error Toolchain::buildCounterRuntime(StringRef Object,

@@ -32,6 +32,11 @@ public:
   /// \p CountsDirectory, or nowhere if that is empty.
   Error buildCounterRuntime(StringRef Object, StringRef CountsDirectory) const;
 
+  static std::string pluginPath();
+  /// The path of our pass plug-in, or "" unless this compiler has the LLVM that
+  /// it was built for.
+  Expected<std::string> usablePlugin() const;
+
 private:
   std::vector<std::string> with(std::initializer_list<std::string> More) const;
 
