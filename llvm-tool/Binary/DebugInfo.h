@@ -39,7 +39,8 @@ struct SourceLocation {
 
   explicit operator bool() const { return Scope; }
   bool operator!=(const SourceLocation &Other) const {
-    return Scope != Other.Scope || Line != Other.Line || Discriminator != Other.Discriminator;
+    return Scope != Other.Scope || Line != Other.Line ||
+           Discriminator != Other.Discriminator;
   }
   /// The call that Scope was inlined at, if it was.
   SourceLocation caller() const {

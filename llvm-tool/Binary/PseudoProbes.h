@@ -43,12 +43,20 @@ public:
                : nullptr;
   }
 
+  /// After decoding a selection: the names that different functions share, as
+  /// static ones do under -fno-unique-internal-linkage-names. Nothing says
+  /// which checksum is whose.
+  ArrayRef<StringRef> ambiguousNames() const { return AmbiguousNames; }
+
 private:
   /// An empty \p Functions means all.
   static Expected<std::unique_ptr<PseudoProbes>>
   decode(const BinaryFile &File, const Uint64Set &Functions,
          ArrayRef<Symbol> Symbols);
   bool isConsistent() const;
+  void separateNamesakes(ArrayRef<Symbol> Symbols);
+
+  std::vector<StringRef> AmbiguousNames;
 };
 
 } // namespace llvm::pgo

@@ -21,6 +21,7 @@ struct ProfileGenerator::State {
   std::unique_ptr<ContextTree> Tree;
   InlinedSizes Sizes;
   SampleProfileMap Profiles;
+  DenseSet<StringRef> AmbiguousNames;
 };
 
 ProfileGenerator::ProfileGenerator(const GenerationOptions &Opts)
@@ -137,6 +138,7 @@ ProfileGenerator::add(ProfiledBinary &Binary, AddressCounts Counts) {
   if (Binary.usesProbes()) {
     if (Error E = Binary.decodeProbes(Functions))
       return E;
+    S->AmbiguousNames.insert_range(Binary.probes().ambiguousNames());
     measureCoverage(Binary, Counts, Result);
   }
   if (Functions.empty() && (Binary.usesProbes() || Binary.debugInfo().empty()))
@@ -261,19 +263,19 @@ void ProfileGenerator::finishContexts() {
   }
 }
 
-/// Every file has its own initializers under these names, so their summed
-/// counts match none. Removes those inlined into \p Profile, and tells if it is
-/// one.
-static bool dropInitializers(FunctionSamples &Profile) {
-  FunctionId Name = Profile.getFunction();
-  if (Name.isStringRef() &&
-      (Name.stringRef().starts_with("__cxx_global_var_init") ||
-       Name.stringRef().starts_with("__tls_init")))
-    return true;
-  for (const LineLocation &Call :
-       make_first_range(Profile.getCallsiteSamples()))
-    eraseProfilesIf(Profile.functionSamplesAt(Call), dropInitializers);
-  return false;
+/// Removes functions, inlined or not, whose summed counts would match nothing.
+template <typename MapT>
+static void dropFunctions(MapT &Profiles,
+                          function_ref<bool(StringRef)> IsAmbiguous) {
+  eraseProfilesIf(Profiles, [&](FunctionSamples &Profile) {
+    FunctionId Name = Profile.getFunction();
+    if (Name.isStringRef() && IsAmbiguous(Name.stringRef()))
+      return true;
+    for (const LineLocation &Call :
+         make_first_range(Profile.getCallsiteSamples()))
+      dropFunctions(Profile.functionSamplesAt(Call), IsAmbiguous);
+    return false;
+  });
 }
 
 namespace {
@@ -318,7 +320,21 @@ double ProfileGenerator::finish() {
     finishContexts();
   else
     finishFlat();
-  eraseProfilesIf(S->Profiles, dropInitializers);
+  std::set<StringRef> LeftOut;
+  dropFunctions(S->Profiles, [&](StringRef Name) {
+    if (S->AmbiguousNames.contains(Name)) {
+      LeftOut.insert(Name);
+      return true;
+    }
+    // Every file has its own initializers under these names.
+    return Name.starts_with("__cxx_global_var_init") ||
+           Name.starts_with("__tls_init");
+  });
+  for (StringRef Name : LeftOut)
+    reportWarning(
+        "the counts of '" + Name +
+            "' are left out: different static functions have that name",
+        "rename one, or compile with -funique-internal-linkage-names");
   if (Opts.MarkPreInlined) {
     for (FunctionSamples &Profile : make_second_range(S->Profiles))
       Profile.setContextAttribute(ContextShouldBeInlined);

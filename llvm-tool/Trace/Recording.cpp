@@ -65,15 +65,18 @@ Recording::open(std::unique_ptr<MemoryBuffer> Contents, unsigned Threads) {
 void Recording::release(StringRef Part) const {
   if (Contents->getBufferKind() != MemoryBuffer::MemoryBuffer_MMap)
     return;
-  // A fault also maps the pages around it, which may have been released before.
-  constexpr uint64_t FaultAround = 64 << 10;
+  auto Drop = [&](uint64_t Begin, uint64_t Size) {
+    uint64_t Slack = Begin % sys::Process::getPageSizeEstimate();
+    madvise(const_cast<char *>(Contents->getBufferStart()) + Begin - Slack,
+            Size + Slack, MADV_DONTNEED);
+  };
   uint64_t Offset = Part.data() - Contents->getBufferStart();
-  uint64_t Begin =
-      alignDown(Offset - std::min(Offset, FaultAround), FaultAround);
-  uint64_t End = std::min<uint64_t>(Offset + Part.size() + FaultAround,
-                                    Contents->getBufferSize());
-  madvise(const_cast<char *>(Contents->getBufferStart()) + Begin, End - Begin,
-          MADV_DONTNEED);
+  Drop(Offset, Part.size());
+  // A fault maps up to a huge page around it, and so brings back some of what a
+  // neighboring block released.
+  constexpr uint64_t Lag = 4 * BlockSize;
+  if (Offset >= Lag)
+    Drop(Offset - Lag, Part.size());
 }
 
 void Recording::runJobs(size_t Count, unsigned Threads,

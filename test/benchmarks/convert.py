@@ -2,7 +2,8 @@
 """Times llvm-pgo convert beside llvm-profgen, and compares their profiles.
 
 The program is Duktape, recorded by llvm-pgo record. The large binary holds 64
-renamed copies of it, of which 8 run. With perf 6.1, llvm-profgen discards the
+renamed copies of it, of which 8 run: 30 MB of code, and
+over 100 MB of debug information. With perf 6.1, llvm-profgen discards the
 stacks of a perf.data, so there its context-sensitive profile is only timed, and
 ours is compared with the one that it makes from text.
 """
@@ -13,6 +14,7 @@ import pathlib
 import re
 import struct
 import subprocess
+import time
 
 import measure
 import programs
@@ -178,13 +180,22 @@ def command(tool, binary, recording, output, *more):
     return [*words, *files, "--format=text", *more]
 
 
-def compare(kind, binary, recording, runs):
+def time_once(words):
+    """For a command that takes many seconds, on files that have just been read."""
+    start = time.perf_counter()
+    run("/usr/bin/time", "-f%M", "-o", "peak", *words)
+    wall = time.perf_counter() - start
+    return measure.Timing([wall], peak_mb=int(pathlib.Path("peak").read_text()) / 1024)
+
+
+def compare(kind, binary, recording, is_small):
     """One row: both tools on one input."""
-    ours, peer = measure.side_by_side(
-        command("ours", binary, recording, "ours.prof"),
-        command("peer", binary, recording, "peer.prof"),
-        runs=runs,
-    )
+    ours = command("ours", binary, recording, "ours.prof")
+    peer = command("peer", binary, recording, "peer.prof")
+    if is_small:
+        ours, peer = measure.side_by_side(ours, peer, runs=3)
+    else:
+        (ours,), peer = measure.side_by_side(ours, runs=3), time_once(peer)
     if kind == "context" and recording.endswith(".data"):
         text = recording.replace(".data", ".txt")
         run(*command("peer", binary, text, "peer.prof"))
@@ -217,17 +228,16 @@ def main():
     args = measure.parser(__doc__).parse_args()
     with measure.workspace(args) as work:
         prepare(work)
-        large = (work / "lines-large").stat().st_size // MB
         inputs = [
-            ("4 MB perf.data", "", "4.data", 3),
-            ("400 MB perf.data", "", "400.data", 1),
-            ("the same as text", "", "400.txt", 1),
-            (f"100 MB perf.data, {large} MB binary", "-large", "100.data", 1),
+            ("4 MB perf.data", "", "4.data", True),
+            ("400 MB perf.data", "", "400.data", False),
+            ("the same as text", "", "400.txt", False),
+            ("100 MB perf.data, large binary", "-large", "100.data", False),
         ]
         rows = [
-            [kind, title, *compare(kind, name + suffix, f"{kind}-{recording}", runs)]
+            [kind, title, *compare(kind, name + suffix, f"{kind}-{recording}", small)]
             for kind, name, _ in KINDS
-            for title, suffix, recording, runs in inputs
+            for title, suffix, recording, small in inputs
         ]
         header = ["Profile", "Input", "llvm-pgo", "llvm-profgen", "Speed-up"]
         measure.print_table([*header, "Memory", "Its memory", "Profiles"], rows)
