@@ -248,6 +248,7 @@ static Error checkOptions() {
 
 static std::vector<BinaryOptions> binaryOptions() {
   std::vector<BinaryOptions> All;
+  All.reserve(Binaries.size());
   for (size_t I = 0; I < Binaries.size(); ++I)
     All.push_back({Binaries[I], DebugBinaries.empty() ? "" : DebugBinaries[I],
                    Packages.empty() ? "" : Packages[I], IgnoreProbes,

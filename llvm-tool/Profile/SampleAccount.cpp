@@ -52,6 +52,7 @@ using NamedCount = std::pair<uint64_t, StringRef>;
 static std::vector<NamedCount>
 busiestFirst(const std::map<std::string, uint64_t> &Files) {
   std::vector<NamedCount> Sorted;
+  Sorted.reserve(Files.size());
   for (const auto &[Path, Count] : Files)
     Sorted.emplace_back(Count, Path);
   sort(Sorted, [](const NamedCount &A, const NamedCount &B) {

@@ -50,6 +50,7 @@ pgo::countVTableLoads(const ProfiledBinary &Binary, StringRef Dump,
   }
 
   std::vector<VTableCount> Result;
+  Result.reserve(Loads.size());
   for (const auto &[Load, Count] : Loads)
     Result.push_back({Load.first, Load.second, Count});
   return Result;

@@ -312,6 +312,8 @@ void PerfDataReader::scanRecord(const RawRecord &Record, uint64_t Position) {
   case perf::RecordHeaderBuildID:
     readBuildID(Record);
     break;
+  default:
+    break;
   }
 }
 

@@ -202,7 +202,10 @@ void pgo::parseBranches(StringRef Text,
                         SmallVectorImpl<BranchRecord> &Branches) {
   for (const char *P = Text.begin(), *End = Text.end(); P < End;) {
     uint64_t From, To;
-    if (!takeAddress(P, End, From) || *P++ != '/' || !takeAddress(P, End, To))
+    if (!takeAddress(P, End, From) || *P != '/')
+      return;
+    ++P;
+    if (!takeAddress(P, End, To))
       return;
     using Word = support::ulittle64_t;
     Branches.push_back({Word(From), Word(To), Word(0)});

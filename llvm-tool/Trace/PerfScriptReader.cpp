@@ -147,7 +147,7 @@ void PerfScriptReader::BlockParser::parseBranchLine(StringRef Line, size_t At) {
     Entries = StringRef(Padded).drop_back(BranchOverread);
   }
   parseBranches(Entries, Branches);
-  emit(parseHeading(StandsAlone ? Start : Heading, StandsAlone), Line.data());
+  emit(parseHeading(StandsAlone ? Start : Heading, StandsAlone), Line.begin());
 }
 
 /// Ends a sample that has no branches, if one has begun.
@@ -156,7 +156,7 @@ void PerfScriptReader::BlockParser::endSample() {
     emit(parseHeading(Heading, /*MayHoldIP=*/false), StackPosition);
   else if (!Heading.empty())
     if (SampleHeading Fields = parseHeading(Heading, true); Fields.IP)
-      emit(Fields, Heading.data());
+      emit(Fields, Heading.begin());
   Heading = "";
 }
 

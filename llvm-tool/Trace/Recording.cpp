@@ -8,6 +8,7 @@
 #include "llvm/Support/Process.h"
 #include <sys/mman.h>
 #include <thread>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -20,9 +21,10 @@ static Expected<std::unique_ptr<MemoryBuffer>> spool(StringRef Path) {
   if (EC)
     return makeFileError(Path, "cannot make a temporary copy: " + EC.message(),
                          "set TMPDIR to a directory that can be written");
-  sys::fs::remove(Copy);
-  scope_exit Close([&] { sys::fs::closeFile(FD); });
-  if ((EC = sys::fs::copy_file(Path == "-" ? "/dev/stdin" : Path, FD)))
+  unlink(Copy.c_str());
+  scope_exit Close([&] { close(FD); });
+  EC = sys::fs::copy_file(Path == "-" ? "/dev/stdin" : Path, FD);
+  if (EC)
     return makeFileError(Path, "cannot make a temporary copy: " + EC.message());
   return errorOrToExpected(MemoryBuffer::getOpenFile(
       FD, Path, -1, /*RequiresNullTerminator=*/false));

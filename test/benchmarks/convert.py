@@ -43,13 +43,17 @@ def renamed_copies(path, count):
     def guid(name):
         return hashlib.md5(name).digest()[:8]
 
-    # A probe descriptor is a GUID, a checksum, a name's length and the name.
-    starts = (found.start() for found in re.finditer(rb"(_ZL\d+)?duk_", original))
-    names = {original[at:at + original[at - 1]]: at for at in starts}
+    # A probe descriptor is a GUID, a checksum, a name's length (ULEB) and the name.
+    names = set()
+    for at in (found.start() for found in re.finditer(rb"_ZL|duk_", original)):
+        low, high = original[at - 2:at]
+        for width, length in ((1, high), (2, (low & 127) + 128 * high)):
+            name = original[at:at + length]
+            if original.startswith(guid(name), at - width - 16):
+                names.add(name)
     places = [
         (name, found.start())
-        for name, at in names.items()
-        if original[at - 17:at - 9] == guid(name)
+        for name in names
         for found in re.finditer(re.escape(guid(name)), original)
     ]
     for index in range(count):
