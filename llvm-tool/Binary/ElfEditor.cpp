@@ -28,7 +28,7 @@ static std::vector<T> readArray(StringRef Bytes, uint64_t Offset,
                                 uint64_t Count) {
   Bytes = Bytes.substr(Offset);
   std::vector<T> Result(std::min(Count, Bytes.size() / sizeof(T)));
-  std::copy_n(Bytes.data(), Result.size() * sizeof(T),
+  std::copy_n(Bytes.begin(), Result.size() * sizeof(T),
               reinterpret_cast<char *>(Result.data()));
   return Result;
 }

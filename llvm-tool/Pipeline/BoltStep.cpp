@@ -35,12 +35,12 @@ public:
   explicit SetAside(const std::string &Path)
       : Path(Path), Aside(Path + ".aside") {
     // One that is there already was left by a step that was killed.
-    (void)sys::fs::remove(Aside);
-    (void)sys::fs::rename(Path, Aside);
+    std::ignore = sys::fs::remove(Aside);
+    std::ignore = sys::fs::rename(Path, Aside);
   }
   ~SetAside() {
     if (sys::fs::rename(Aside, Path))
-      (void)sys::fs::remove(Path);
+      std::ignore = sys::fs::remove(Path);
   }
 
 private:
@@ -128,8 +128,9 @@ Error BoltStep::standIn(StringRef File, function_ref<Error()> Train) const {
   // Should we be killed, the training build takes so old a file for stale.
   int FD;
   if (!sys::fs::openFileForRead(Twin, FD)) {
-    (void)sys::fs::setLastAccessAndModificationTime(FD, sys::toTimePoint(1));
-    (void)sys::Process::SafelyCloseFileDescriptor(FD);
+    std::ignore =
+        sys::fs::setLastAccessAndModificationTime(FD, sys::toTimePoint(1));
+    std::ignore = sys::Process::SafelyCloseFileDescriptor(FD);
   }
   return Train();
 }
@@ -302,7 +303,8 @@ Expected<bool> pgo::linkWithBolt(StringRef GroupDirectory, StringRef Target,
   std::string Scratch = M->path("bolt-" + Target);
   if (Error E = makeDirectory(Scratch, /*Empty=*/true))
     return E;
-  scope_exit Cleanup([&] { (void)sys::fs::remove_directories(Scratch); });
+  scope_exit Cleanup(
+      [&] { std::ignore = sys::fs::remove_directories(Scratch); });
   const std::string &File = findTarget(*M, Target)->File;
   std::string Linked = pathIn(Scratch, "linked");
   {
