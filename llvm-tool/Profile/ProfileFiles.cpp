@@ -72,7 +72,7 @@ pgo::openInstrProfile(StringRef Path) {
 
 SampleProfileFile::SampleProfileFile()
     : Context(std::make_unique<LLVMContext>()) {}
-SampleProfileFile::SampleProfileFile(SampleProfileFile &&) = default;
+SampleProfileFile::SampleProfileFile(SampleProfileFile &&) noexcept = default;
 SampleProfileFile::~SampleProfileFile() = default;
 
 Expected<SampleProfileFile> SampleProfileFile::read(StringRef Path) {

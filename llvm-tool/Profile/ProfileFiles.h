@@ -40,7 +40,7 @@ class SampleProfileFile {
 public:
   static Expected<SampleProfileFile> read(StringRef Path);
 
-  SampleProfileFile(SampleProfileFile &&);
+  SampleProfileFile(SampleProfileFile &&) noexcept;
   ~SampleProfileFile();
 
   sampleprof::SampleProfileReader *operator->() const { return Reader.get(); }

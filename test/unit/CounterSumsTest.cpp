@@ -33,7 +33,7 @@ static std::vector<uint64_t> flatten(CounterSums &Sums) {
 }
 
 TEST(CounterSums, OrderAndGroupingDoNotMatter) {
-  std::mt19937_64 Random(1);
+  std::mt19937_64 Random(1); // NOLINT(bugprone-random-generator-seed)
   for (int Round = 0; Round < 20; ++Round) {
     std::vector<std::pair<NamedInstrProfRecord, WeightedFile>> Inputs;
     while (Inputs.size() < 300)

@@ -55,7 +55,7 @@ describe(const MCPseudoProbeDecoder &Probes) {
 }
 
 TEST(ProbeEncoder, DecodingGivesBackTheProbes) {
-  std::mt19937_64 Random(1);
+  std::mt19937_64 Random(1); // NOLINT(bugprone-random-generator-seed)
   size_t NumProbes = 0;
   for (int Round = 0; Round < 500; ++Round) {
     std::string Section;
