@@ -4,12 +4,16 @@ set(LLVM_LINK_COMPONENTS
     BinaryFormat Core DebugInfoDWARF Demangle IPO MC MCDisassembler ObjCopy
     Object ProfileData Support Symbolize TargetParser XRay)
 
-file(GLOB sources CONFIGURE_DEPENDS Pipeline/*.cpp Report/*.cpp Record/*.cpp
-     Profile/*.cpp AddressSpace/*.cpp Trace/*.cpp Binary/*.cpp Support/*.cpp)
-file(GLOB commands CONFIGURE_DEPENDS Commands/*.cpp)
-
 # Everything below Commands/, as a library for the tool, tests and fuzzers.
-add_library(LLVMPGOCore STATIC ${sources})
+add_library(LLVMPGOCore STATIC)
+add_subdirectory(Pipeline)
+add_subdirectory(Report)
+add_subdirectory(Record)
+add_subdirectory(Profile)
+add_subdirectory(AddressSpace)
+add_subdirectory(Trace)
+add_subdirectory(Binary)
+add_subdirectory(Support)
 llvm_update_compile_flags(LLVMPGOCore)
 include(Report/Page/Embed.cmake)
 target_include_directories(LLVMPGOCore PUBLIC .)
@@ -30,8 +34,8 @@ if(LLVM_PGO_BUILD_FUZZERS)
   target_link_options(LLVMPGOCore PUBLIC -fsanitize=address,undefined)
 endif()
 
-add_llvm_executable(llvm-pgo llvm-pgo.cpp ${commands} PARTIAL_SOURCES_INTENDED
-                    NO_INSTALL_RPATH)
+add_llvm_executable(llvm-pgo llvm-pgo.cpp NO_INSTALL_RPATH)
+add_subdirectory(Commands)
 set_source_files_properties(
   llvm-pgo.cpp PROPERTIES COMPILE_DEFINITIONS
                           LLVM_PGO_VERSION="${PROJECT_VERSION}")

@@ -142,6 +142,7 @@ void FlagTable::addProfile() {
 /// What measures as a gain across programs, once there is a profile.
 void FlagTable::addTuning() {
   optimizer("-hot-callsite-threshold=10000");
+  optimizer("-enable-ext-tsp-block-placement");
   if (Opts.OnlyExecutables)
     compile({"-fno-plt"});
   if (!Opts.Plugin.empty())

@@ -1,6 +1,13 @@
 # Without LLVM_PGO_BUILD_FUZZERS the targets are only compiled, which keeps them
 # in step with the parsers.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+set(sources
+    CounterFileFuzzer.cpp
+    GmonFuzzer.cpp
+    ProbePlacementFuzzer.cpp
+    RawProfileFuzzer.cpp
+    RecordingFuzzer.cpp
+    UnsymbolizedProfileFuzzer.cpp
+    XRayTraceFuzzer.cpp)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   if(LLVM_PGO_BUILD_FUZZERS)

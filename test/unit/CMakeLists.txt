@@ -1,4 +1,12 @@
 find_package(GTest REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(LLVMPGOUnitTests ${sources})
+add_executable(
+  LLVMPGOUnitTests
+  AddressCountsTest.cpp
+  AddressSpaceTest.cpp
+  CallGraphTest.cpp
+  ComparisonTest.cpp
+  CounterSumsTest.cpp
+  FilesTest.cpp
+  ProbeEncoderTest.cpp
+  RecordingTest.cpp)
 target_link_libraries(LLVMPGOUnitTests PRIVATE LLVMPGOCore GTest::gtest_main)

@@ -1,0 +1,17 @@
+target_sources(
+  llvm-pgo PRIVATE
+  Build.cpp
+  Compare.cpp
+  Convert.cpp
+  Doctor.cpp
+  Flags.cpp
+  Gmon.cpp
+  Graph.cpp
+  Merge.cpp
+  Overlap.cpp
+  Probes.cpp
+  ProfileOptions.cpp
+  Record.cpp
+  Report.cpp
+  Show.cpp
+  Train.cpp)

@@ -1,0 +1,21 @@
+target_sources(
+  LLVMPGOCore PRIVATE
+  Bolt.cpp
+  BoltStep.cpp
+  CacheForwarding.cpp
+  CheckedInProfile.cpp
+  Collect.cpp
+  Doctor.cpp
+  Evaluate.cpp
+  Flags.cpp
+  Injection.cpp
+  Isolation.cpp
+  Launcher.cpp
+  Loop.cpp
+  Manifest.cpp
+  NestedBuild.cpp
+  Stamp.cpp
+  Timing.cpp
+  Toolchain.cpp
+  TrainingInputs.cpp
+  TrainingRuns.cpp)

@@ -1,0 +1,6 @@
+target_sources(
+  LLVMPGOCore PRIVATE
+  Diagnostics.cpp
+  Files.cpp
+  Process.cpp
+  Resources.cpp)
