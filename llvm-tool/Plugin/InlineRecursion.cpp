@@ -128,11 +128,14 @@ struct InlineRecursionPass : PassInfoMixin<InlineRecursionPass> {
 };
 } // namespace
 
+static void addPass(ModulePassManager &Passes, OptimizationLevel,
+                    ThinOrFullLTOPhase) {
+  Passes.addPass(InlineRecursionPass());
+}
+
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "llvm-pgo", "1", [](PassBuilder &Builder) {
-            Builder.registerOptimizerEarlyEPCallback(
-                [](ModulePassManager &Passes, OptimizationLevel,
-                   ThinOrFullLTOPhase) { Passes.addPass(InlineRecursionPass());
-                });
-          }};
+  auto Register = [](PassBuilder &Builder) {
+    Builder.registerOptimizerEarlyEPCallback(addPass);
+  };
+  return {LLVM_PLUGIN_API_VERSION, "llvm-pgo", "1", Register};
 }

@@ -1,6 +1,7 @@
 //===- CounterFiles.cpp - Reading what training builds count --------------===//
 
 #include "Profile/CounterFiles.h"
+#include "Profile/RawProfile.h"
 #include "Runtime/CounterFile.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ProfileData/InstrProfReader.h"
@@ -56,17 +57,6 @@ void pgo::addCallTargets(StringRef Path, CallTargets &Targets) {
     for (const CounterFileFunction &F : File->Functions)
       if (F.Place)
         Targets.try_emplace(keyOf(F.Place), F.NameHash);
-}
-
-static InstrProfKind kindOf(uint64_t Version) {
-  InstrProfKind Kind = InstrProfKind::IRInstrumentation;
-  if (Version & VARIANT_MASK_CSIR_PROF)
-    Kind |= InstrProfKind::ContextSensitive;
-  if (Version & VARIANT_MASK_INSTR_ENTRY)
-    Kind |= InstrProfKind::FunctionEntryInstrumentation;
-  if (Version & VARIANT_MASK_INSTR_LOOP_ENTRIES)
-    Kind |= InstrProfKind::LoopEntriesInstrumentation;
-  return Kind;
 }
 
 /// Takes the values of \p Site from the front of \p Slots. Targets outside the
@@ -132,5 +122,5 @@ pgo::readCounterFile(MemoryBufferRef Buffer, const CallTargets &Targets,
   if (!Slots.empty())
     return Damaged();
   for_each(Records, Add);
-  return kindOf(File->Header->Version);
+  return RawProfile::kindOf(File->Header->Version);
 }

@@ -157,6 +157,10 @@ InstrProfKind RawProfile::kind() const {
   uint64_t Version = 0;
   for (const Module &M : Modules)
     Version |= M.Header->Version;
+  return kindOf(Version);
+}
+
+InstrProfKind RawProfile::kindOf(uint64_t Version) {
   InstrProfKind Kind = Version & VARIANT_MASK_IR_PROF
                            ? InstrProfKind::IRInstrumentation
                            : InstrProfKind::Unknown;

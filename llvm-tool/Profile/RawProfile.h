@@ -31,6 +31,8 @@ public:
   static std::optional<RawProfile> parse(StringRef Bytes);
 
   InstrProfKind kind() const;
+  /// What the variant bits of a raw version say.
+  static InstrProfKind kindOf(uint64_t Version);
   bool hasFunctions() const;
   ArrayRef<object::BuildIDRef> buildIDs() const { return BuildIDs; }
 
