@@ -72,6 +72,7 @@ takeSite(ArrayRef<CounterFileValue> &Slots, uint32_t Function, uint32_t Site,
         Slot.Count;
   }
   std::vector<InstrProfValueData> Values;
+  Values.reserve(Counts.size());
   for (auto [Value, Count] : Counts)
     Values.push_back({Value, Count});
   return Values;

@@ -64,7 +64,7 @@ struct ProcessSet::Child {
     Tail.erase(0, Tail.size() - std::min(Tail.size(), TailBytes));
     for (size_t End; OnLine && (End = Text.find('\n')) != StringRef::npos;
          Text = Text.drop_front(End + 1))
-      OnLine(std::exchange(PartialLine, {}).append(Text.data(), End));
+      OnLine(std::exchange(PartialLine, {}).append(Text.take_front(End)));
     if (OnLine)
       PartialLine += Text;
     return true;
@@ -187,8 +187,9 @@ Error ProcessSet::start(const ProcessSpec &Spec) {
   int Output[2], Failure[2];
   auto C = std::make_unique<Child>();
   C->Start = now();
-  if (pipe2(Output, O_CLOEXEC) || pipe2(Failure, O_CLOEXEC) ||
-      (C->Group = fork()) < 0)
+  C->Group =
+      pipe2(Output, O_CLOEXEC) || pipe2(Failure, O_CLOEXEC) ? -1 : fork();
+  if (C->Group < 0)
     return makeFileError(Spec.Args[0], "cannot start: " + sys::StrError());
   if (C->Group == 0) {
     setpgid(0, 0);
