@@ -3,6 +3,7 @@
 #include "Report/Comparison.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include <cmath>
@@ -18,17 +19,31 @@ static double studentT(double Freedom) {
 }
 
 // Noise multiplies a time, so the statistics are of logarithms. The two runs of
-// a pair meet much the same noise, which their ratio cancels.
+// a pair meet much the same noise, which their ratio cancels. What it does not
+// cancel comes as rare, large outliers, so a fifth of the ratios is trimmed
+// from each end, with Tukey and McLaughlin's interval for a trimmed mean.
 void Comparison::estimate(ArrayRef<std::pair<double, double>> Times) {
+  auto LogRatio = [](auto Pair) { return std::log(Pair.first / Pair.second); };
+  std::vector<std::pair<double, double>> Sorted = Times;
+  sort(Sorted, [&](auto A, auto B) { return LogRatio(A) < LogRatio(B); });
   Pairs = Times.size();
-  double N = Pairs, Before = 0, After = 0, Squares = 0;
-  for (auto [A, B] : Times) {
+  size_t Trim = Pairs < 8 ? 0 : Pairs / 5;
+  auto Kept = ArrayRef(Sorted).drop_front(Trim).drop_back(Trim);
+
+  double N = Kept.size(), Before = 0, After = 0, Sum = 0, Squares = 0;
+  for (auto [A, B] : Kept) {
     Before += std::log(A) / N;
     After += std::log(B) / N;
   }
-  for (auto [A, B] : Times)
-    Squares += std::pow(std::log(A / B) - (Before - After), 2);
-  double Margin = std::exp(studentT(N - 1) * std::sqrt(Squares / (N - 1) / N));
+  for (auto Pair : Sorted) {
+    double X = std::clamp(LogRatio(Pair), LogRatio(Kept.front()),
+                          LogRatio(Kept.back())) -
+               (Before - After);
+    Sum += X;
+    Squares += X * X;
+  }
+  double Spread = std::max(Squares - Sum * Sum / Pairs, 0.0);
+  double Margin = std::exp(studentT(N - 1) * std::sqrt(Spread / (N - 1) / N));
   Baseline.Seconds = std::exp(Before);
   Optimized.Seconds = std::exp(After);
   Speedup = std::exp(Before - After);

@@ -12,7 +12,7 @@ namespace llvm::pgo {
 struct Comparison {
   struct Side {
     std::string Path;
-    /// The geometric mean of the runs.
+    /// The geometric mean of the runs that are not outliers.
     double Seconds = 0;
     uint64_t FileBytes = 0;
   };

@@ -35,6 +35,8 @@ def build_by_hand(program):
 
 def build_with_tool(program, mode):
     build = f"{program.name}/{mode}"
+    if shutil.which(f"{build}/app"):
+        return f"{build}/app"
     run(
         *["llvm-pgo", "build", programs.write_project(program), "-B", build],
         *[*programs.CMAKE_OPTIONS, "--target=app", f"--mode={mode}"],

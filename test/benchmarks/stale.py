@@ -15,6 +15,11 @@ import programs
 from measure import run
 
 DEFINITION = re.compile(r"^DUK_(LOCAL|INTERNAL|EXTERNAL) .*?(\w+)\(.*\) \{$", re.M)
+BUILDS = [
+    "a profile of the edited source",
+    "the profile from before the edit",
+    "the same, without stale matching",
+]
 
 
 def edit(source):
@@ -29,11 +34,12 @@ def edit(source):
 
     source = DEFINITION.sub(trace, source)
     source = re.sub(rf"\b({'|'.join(private[::20])})\b", r"\1_v2", source)
-    return f"#include <stdio.h>\nvolatile int tracing;\n{source}"
+    return f"int puts(const char *);\nvolatile int tracing;\n{source}"
 
 
 def flags(stage, *more):
     words = ["llvm-pgo", "flags", "--mode=csspgo", f"--stage={stage}", *more]
+    words += ["--", "clang"]
     return shlex.split(run(*words))
 
 
@@ -45,6 +51,14 @@ def profile(program, name):
     return flags("use", "--profile", output)
 
 
+def build(old, new):
+    stale = profile(old, "old")
+    unmatched = [re.sub(r"-salvage-.*", r"\g<0>=false", word) for word in stale]
+    for index, words in enumerate([profile(new, "new"), stale, unmatched]):
+        gain.compile_by_hand(new, f"build{index}", *words)
+    gain.compile_by_hand(new, "plain")
+
+
 def main():
     args = measure.parser(__doc__).parse_args()
     with measure.workspace(args) as work:
@@ -53,16 +67,8 @@ def main():
         edited.write_text(edit(old.sources[1].read_text()))
         new = dataclasses.replace(old, sources=[old.sources[0], edited])
 
-        stale = profile(old, "old")
-        unmatched = [re.sub(r"-salvage-.*", r"\g<0>=false", word) for word in stale]
-        builds = {
-            "a profile of the edited source": profile(new, "new"),
-            "the profile from before the edit": stale,
-            "the same, without stale matching": unmatched,
-        }
-        gain.compile_by_hand(new, "plain")
-        for index, words in enumerate(builds.values()):
-            gain.compile_by_hand(new, f"build{index}", *words)
+        if not (work / "plain").exists():
+            build(old, new)
         results = [gain.compare(new, "plain", f"build{i}", 16) for i in range(3)]
 
     fresh = results[0]["speedup"] - 1
@@ -70,7 +76,7 @@ def main():
         ["Built with", "Speed-up over -O2", "Share of the gain"],
         [
             [name, gain.describe(result), f"{(result['speedup'] - 1) / fresh:.0%}"]
-            for name, result in zip(builds, results)
+            for name, result in zip(BUILDS, results)
         ],
     )
 

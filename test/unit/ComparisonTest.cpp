@@ -25,3 +25,12 @@ TEST(Comparison, IntervalHoldsTheTruth95TimesIn100) {
     EXPECT_NEAR(Held / 4000.0, 0.95, 0.012) << Pairs << " pairs";
   }
 }
+
+TEST(Comparison, OneDisturbedRunChangesNothing) {
+  std::vector<std::pair<double, double>> Times(9, {3, 2});
+  Times.emplace_back(30, 2);
+  Comparison C;
+  C.estimate(Times);
+  EXPECT_NEAR(C.Low, 1.5, 1e-6);
+  EXPECT_NEAR(C.High, 1.5, 1e-6);
+}
