@@ -130,7 +130,12 @@ endfunction()
 
 # Appends the group's targets to the caller's `manifest`.
 function(_llvm_pgo_record_members group training)
-  _llvm_pgo_get(${group} MEMBERS PROFILE)
+  _llvm_pgo_get(${group} ROOT MEMBERS LINKED PROFILE)
+  if(NOT training AND NOT PROFILE)
+    # Nothing looks at this build's archives.
+    set(MEMBERS ${ROOT} ${LINKED})
+    list(REMOVE_DUPLICATES MEMBERS)
+  endif()
   # This loop runs for thousands of targets, so it calls no function.
   string(ASCII 30 end)
   string(ASCII 31 field)

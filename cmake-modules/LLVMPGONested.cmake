@@ -107,7 +107,7 @@ function(_llvm_pgo_wire_nested_build)
     foreach(target IN LISTS targets)
       _llvm_pgo_confine_output(${target})
     endforeach()
-    _llvm_pgo_add_response_files("${directory}" 1 ${MEMBERS})
+    _llvm_pgo_add_response_files(${group} "${directory}" 1)
     _llvm_pgo_propagate_link_flags("${directory}" "${MEMBERS}" "${targets}")
 
     string(COMPARE NOTEQUAL ${LLVM_PGO_NESTED_STAGE} plain training)

@@ -5,21 +5,19 @@
 # response files, which name themselves and the profile in each object's
 # depfile. Both are byproducts of the step, or Ninja would be one build late.
 
-# Puts the response files in `directory` on the targets' command lines, where
+# Puts the response files in `directory` on the group's command lines, where
 # the generator expression `condition` holds. The project's own options for a
 # target come after ours, and win.
-function(_llvm_pgo_add_response_files directory condition)
+function(_llvm_pgo_add_response_files group directory condition)
+  _llvm_pgo_get(${group} MEMBERS LINKED)
   set(compiling "$<$<AND:${condition},$<COMPILE_LANGUAGE:C,CXX>>:@${directory}")
-  foreach(member IN LISTS ARGN)
-    get_property(type TARGET ${member} PROPERTY TYPE)
-    if(type MATCHES "^(STATIC|OBJECT)")
-      target_compile_options(${member} BEFORE PRIVATE
-                             "${compiling}/archive.rsp>")
-    else()
-      target_compile_options(${member} BEFORE PRIVATE
-                             "${compiling}/compile.rsp>")
-      _llvm_pgo_add_link_flags(${member} "" "${directory}" "${condition}")
-    endif()
+  foreach(member IN LISTS LINKED)
+    target_compile_options(${member} BEFORE PRIVATE "${compiling}/compile.rsp>")
+    _llvm_pgo_add_link_flags(${member} "" "${directory}" "${condition}")
+  endforeach()
+  list(REMOVE_ITEM MEMBERS ${LINKED})
+  foreach(member IN LISTS MEMBERS)
+    target_compile_options(${member} BEFORE PRIVATE "${compiling}/archive.rsp>")
   endforeach()
 endfunction()
 
@@ -44,13 +42,12 @@ endfunction()
 
 # Reports a stale PROFILE once, when all of the group has been compiled.
 function(_llvm_pgo_add_staleness_check group home condition)
-  _llvm_pgo_get(${group} ROOT ROOTS MEMBERS)
+  _llvm_pgo_get(${group} ROOT ROOTS MEMBERS LINKED)
   foreach(member IN LISTS MEMBERS)
     _llvm_pgo_add_launcher(${member} COMPILER "${home}" --step=launch)
   endforeach()
   set(manifest "$<${condition}:${home}/$<CONFIG>/manifest>")
-  _llvm_pgo_is_archive(archive ${ROOT})
-  if(ROOTS STREQUAL ROOT AND NOT archive)
+  if(ROOTS STREQUAL ROOT AND ROOT IN_LIST LINKED)
     _llvm_pgo_add_launcher(${ROOT} LINKER "${home}" --step=last-link)
     set_property(TARGET ${ROOT} APPEND PROPERTY LINK_DEPENDS "${manifest}")
     return()
@@ -103,7 +100,7 @@ endfunction()
 
 # Optimizes the group in the configurations that follow its number.
 function(_llvm_pgo_wire_group group)
-  _llvm_pgo_get(${group} ROOT MEMBERS PROFILE LTO)
+  _llvm_pgo_get(${group} ROOT MEMBERS LINKED PROFILE LTO)
   set(home "${CMAKE_BINARY_DIR}/${ROOT}.pgo")
   set(directory "${home}/$<CONFIG>")
   string(JOIN "," condition ${ARGN})
@@ -131,11 +128,11 @@ function(_llvm_pgo_wire_group group)
   foreach(member IN LISTS MEMBERS)
     add_dependencies(${member} ${ROOT}-pgo-profile)
   endforeach()
-  _llvm_pgo_add_response_files("${directory}" "${condition}" ${MEMBERS})
+  _llvm_pgo_add_response_files(${group} "${directory}" "${condition}")
   _llvm_pgo_add_user_targets(${group} "${home}" "${condition}" "${used}")
   if(PROFILE OR NOT LLVM_PGO_RETRAIN)
     # Linkers would warn of each function that no longer matches.
-    foreach(member IN LISTS MEMBERS)
+    foreach(member IN LISTS LINKED)
       _llvm_pgo_add_launcher(${member} LINKER "${home}" --step=launch)
     endforeach()
   endif()

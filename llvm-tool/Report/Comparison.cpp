@@ -43,7 +43,9 @@ void Comparison::estimate(ArrayRef<std::pair<double, double>> Times) {
     Squares += X * X;
   }
   double Spread = std::max(Squares - Sum * Sum / Pairs, 0.0);
-  double Margin = std::exp(studentT(N - 1) * std::sqrt(Spread / (N - 1) / N));
+  // With few pairs, that interval is a little narrow at N - 1 degrees.
+  double Margin =
+      std::exp(studentT(N - (Trim ? 2 : 1)) * std::sqrt(Spread / (N - 1) / N));
   Baseline.Seconds = std::exp(Before);
   Optimized.Seconds = std::exp(After);
   Speedup = std::exp(Before - After);
