@@ -118,7 +118,10 @@ static Error sample(const NestedBuild &Build, const Manifest &Trained,
   FileRemover Remover(Opts.Output);
   Expected<SampleAccount> Account = convertSamples(Opts);
   if (!Account)
-    return Account.takeError();
+    return makeError(Trained.Name + ": training gave no profile: " +
+                         toString(Account.takeError()),
+                     "train for longer, on a target or $<TARGET_FILE:...>, so "
+                     "that the training build's copy runs");
   StringRef Remedy = "train for longer, or use MODE cs, which counts exactly";
   if (Account->Used < Fewest)
     return makeError(formatv("{0}: training gave only {1} samples",

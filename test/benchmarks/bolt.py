@@ -64,6 +64,7 @@ def build(program, keyword, prefix):
 
 def link_seconds(app):
     """Links again, which is the only step that BOLT makes longer."""
+    measure.run("cmake", "--build", app.parent)
     app.unlink()
     start = time.perf_counter()
     measure.run("cmake", "--build", app.parent)
