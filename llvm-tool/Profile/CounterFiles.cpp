@@ -88,7 +88,8 @@ pgo::readCounterFile(MemoryBufferRef Buffer, const CallTargets &Targets,
   };
   std::optional<CounterFile> File = parse(Buffer.getBuffer());
   InstrProfSymtab Names;
-  if (!File || errorToBool(Names.create(File->Names)))
+  if (!File || !RawProfile::namesFit(File->Names) ||
+      errorToBool(Names.create(File->Names)))
     return Damaged();
   if (File->Functions.empty())
     return InstrProfKind::Unknown;

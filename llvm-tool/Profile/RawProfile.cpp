@@ -229,9 +229,7 @@ static FunctionKey keyOf(const RawInstrProf::ProfileData<uint64_t> &Record) {
   return Key;
 }
 
-/// Whether the runs of names, each two sizes and its bytes, fit in \p Names.
-/// InstrProfSymtab takes that on trust.
-static bool namesFit(StringRef Names) {
+bool RawProfile::namesFit(StringRef Names) {
   constexpr uint64_t BestZlibRatio = 1032;
   while (!Names.empty()) {
     DataExtractor Data(Names, /*IsLittleEndian=*/true, /*AddressSize=*/8);
