@@ -1,0 +1,57 @@
+# Profile-guided optimization with llvm-pgo, for Meson 0.58 or later. Copy this
+# file into a directory of its own, and enter that before any target or
+# subproject is defined:
+#
+#   project('app', 'c')
+#   subdir('llvm-pgo')
+#   app = executable('app', 'app.c').full_path()
+#   run_target('pgo-train', command: [pgo_train, '--binary=' + app, '--',
+#                                     app, files('typical.txt')])
+#
+# "ninja pgo-train" writes the profile, and every build from then on uses it.
+# These may be set before subdir():
+#
+#   pgo_mode      'cs' (default), 'instr', 'autofdo', 'csspgo' or 'off'
+#   pgo_lto       'thin' (default), 'full' or 'off'
+#   pgo_profile   a profile to check in, relative to the project's root
+#   pgo_language  'c' (default), or 'cpp' for a project without C
+
+pgo_train = disabler()
+if meson.is_subproject() or get_option('optimization') in ['0', 'g']
+  subdir_done()
+endif
+pgo_recipe = find_program('llvm-pgo-recipe', required: false)
+if not pgo_recipe.found()
+  warning('building without a profile: llvm-pgo-recipe is not in PATH')
+  subdir_done()
+endif
+
+# Ninja knows the stamp by its path in the build directory, so depfiles must too.
+pgo_dir = meson.current_build_dir().replace(meson.global_build_root() + '/', '')
+pgo_options = [
+  '--chdir=' + meson.global_build_root(),
+  '--dir=' + pgo_dir,
+  '--mode=' + get_variable('pgo_mode', 'cs'),
+  '--lto=' + get_variable('pgo_lto', 'thin'),
+]
+if is_variable('pgo_profile')
+  pgo_options += '--profile=' + (meson.project_source_root() / pgo_profile)
+endif
+foreach pgo_word : meson.get_compiler(get_variable('pgo_language', 'c')).cmd_array()
+  pgo_options += '--compiler=' + pgo_word
+endforeach
+
+# An object waits for the target below only once it has a depfile. Until then,
+# it gets the flags that are written now.
+pgo_notes = run_command(pgo_recipe, 'flags', pgo_options, check: true).stderr()
+if pgo_notes != ''
+  message(pgo_notes.strip())
+endif
+custom_target('pgo-flags', output: 'flags.stamp',
+              command: [pgo_recipe, 'flags', pgo_options],
+              build_by_default: true, build_always_stale: true)
+add_global_arguments('@' + pgo_dir / 'compile.rsp', language: ['c', 'cpp'])
+add_global_link_arguments('@' + pgo_dir / 'link.rsp', language: ['c', 'cpp'])
+
+pgo_train = [pgo_recipe, 'train', pgo_options,
+             '--build=' + find_program('ninja').full_path()]
