@@ -77,8 +77,7 @@ Error Bolt::instrument(const BinaryFile &File, StringRef Output,
   else
     Spec.Args.emplace_back("--instrumentation-file-append-pid");
   // Left to itself, BOLT starts its runtime through DT_INIT, which nothing
-  // calls
-  // in a static program: that would count, and never write.
+  // calls in a static program: that would count, and never write.
   if (IsStatic && File.isPositionIndependent())
     Spec.Args.emplace_back("--runtime-lib-init-hook=init_array");
   if (Error E = runOrFail("instrumenting with BOLT", Spec,

@@ -29,24 +29,6 @@ static const Manifest::Target *findTarget(const Manifest &M, StringRef Name) {
 }
 
 namespace {
-/// Moves a file out of the way, and back again at the end of the scope.
-class SetAside {
-public:
-  explicit SetAside(const std::string &Path)
-      : Path(Path), Aside(Path + ".aside") {
-    // One that is there already was left by a step that was killed.
-    std::ignore = sys::fs::remove(Aside);
-    std::ignore = sys::fs::rename(Path, Aside);
-  }
-  ~SetAside() {
-    if (sys::fs::rename(Aside, Path))
-      std::ignore = sys::fs::remove(Path);
-  }
-
-private:
-  std::string Path, Aside;
-};
-
 /// Gives each file that appears at a path a name of its own. BOLT's periodic
 /// writers all open one path, but keep writing to a file that has been renamed.
 class FileCatcher {
@@ -110,14 +92,6 @@ private:
 static Error runInOrder(const Manifest &Training, StringRef Samples) {
   return runTraining(Training, Samples,
                      [](size_t) { return std::vector<std::string>(); });
-}
-
-/// Replaces \p To atomically with a copy of the program \p From.
-static Error copyProgram(StringRef From, StringRef To) {
-  auto Bytes = readFile(From);
-  if (!Bytes)
-    return Bytes.takeError();
-  return writeProgram(To, (*Bytes)->getBuffer(), From);
 }
 
 Error BoltStep::standIn(StringRef File, function_ref<Error()> Train) const {
@@ -273,24 +247,13 @@ static Error rewrite(const Manifest &M, StringRef Target, StringRef Linked) {
       });
 }
 
-static Expected<bool> runLinker(ArrayRef<std::string> Words) {
-  ProcessSpec Spec;
-  Spec.Args = Words;
-  Spec.OnLine = [](StringRef Line) { errs() << (Line + "\n").str(); };
-  Expected<ProcessResult> Result = runProcess(Spec);
-  if (!Result)
-    return Result.takeError();
-  return Result->succeeded();
-}
-
 Expected<bool> pgo::linkWithBolt(StringRef GroupDirectory, StringRef Target,
                                  ArrayRef<std::string> Link) {
   std::vector<std::string> Words = Link;
   StringRef ResponseFile = findResponseFile(GroupDirectory, Link);
   if (ResponseFile.empty())
-    return runLinker(Words);
-  Expected<Manifest> M =
-      Manifest::read(pathIn(sys::path::parent_path(ResponseFile), "manifest"));
+    return runBuildCommand(Words);
+  Expected<Manifest> M = readManifestBeside(ResponseFile);
   if (!M)
     return M.takeError();
   if (!findTarget(*M, Target))
@@ -298,8 +261,7 @@ Expected<bool> pgo::linkWithBolt(StringRef GroupDirectory, StringRef Target,
                          "it lacks the target '" + Target + "'",
                          "run CMake again");
 
-  // Several copies of the file, and recordings, are large and of no further
-  // use.
+  // Several copies of the file, and recordings, are large and not needed again.
   std::string Scratch = M->path("bolt-" + Target);
   if (Error E = makeDirectory(Scratch, /*Empty=*/true))
     return E;
@@ -310,7 +272,7 @@ Expected<bool> pgo::linkWithBolt(StringRef GroupDirectory, StringRef Target,
   {
     SetAside Earlier(File);
     append_values(Words, "-Wl,--emit-relocs", "-Wl,--build-id");
-    Expected<bool> Succeeded = runLinker(Words);
+    Expected<bool> Succeeded = runBuildCommand(Words);
     if (!Succeeded || !*Succeeded)
       return Succeeded;
     if (Error E = copyProgram(File, Linked))

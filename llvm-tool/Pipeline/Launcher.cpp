@@ -17,15 +17,14 @@ StringRef pgo::findResponseFile(StringRef GroupDirectory,
   return "";
 }
 
-Expected<bool> pgo::launch(StringRef GroupDirectory,
-                           ArrayRef<std::string> Words, bool IsLast) {
-  StringRef ResponseFile = findResponseFile(GroupDirectory, Words), Output;
-  for (auto [Previous, Word] : zip(Words, Words.drop_front()))
-    if (Previous == "-o")
-      Output = Word;
+Expected<Manifest> pgo::readManifestBeside(StringRef ResponseFile) {
+  return Manifest::read(
+      pathIn(sys::path::parent_path(ResponseFile), "manifest"));
+}
 
-  // A compiler cache replays standard error, so the trace survives a hit.
-  std::string Trace, Messages;
+Expected<bool> pgo::runBuildCommand(ArrayRef<std::string> Words,
+                                    std::string *Trace) {
+  std::string Messages;
   bool Mismatched = false;
   ProcessSpec Spec;
   Spec.Args = Words;
@@ -33,7 +32,7 @@ Expected<bool> pgo::launch(StringRef GroupDirectory,
     if (Line.contains("function control flow change detected"))
       Mismatched = true;
     else
-      (Staleness::isTraceLine(Line) ? Trace : Messages)
+      (Trace && Staleness::isTraceLine(Line) ? *Trace : Messages)
           .append(Line)
           .push_back('\n');
   };
@@ -47,15 +46,27 @@ Expected<bool> pgo::launch(StringRef GroupDirectory,
   errs() << Messages;
   if (!Result)
     return Result.takeError();
-  if (!Result->succeeded() || ResponseFile.empty())
-    return Result->succeeded();
+  return Result->succeeded();
+}
+
+Expected<bool> pgo::launch(StringRef GroupDirectory,
+                           ArrayRef<std::string> Words, bool IsLast) {
+  StringRef ResponseFile = findResponseFile(GroupDirectory, Words), Output;
+  for (auto [Previous, Word] : zip(Words, Words.drop_front()))
+    if (Previous == "-o")
+      Output = Word;
+
+  // A compiler cache replays standard error, so the trace survives a hit.
+  std::string Trace;
+  Expected<bool> Succeeded = runBuildCommand(Words, &Trace);
+  if (!Succeeded || !*Succeeded || ResponseFile.empty())
+    return Succeeded;
 
   if (sys::path::filename(ResponseFile) != "link.rsp") {
     if (Error E = writeFileIfChanged(traceFileOf(Output), Trace))
       return E;
   } else if (IsLast) {
-    Expected<Manifest> M = Manifest::read(
-        pathIn(sys::path::parent_path(ResponseFile), "manifest"));
+    Expected<Manifest> M = readManifestBeside(ResponseFile);
     if (Error E = M ? reportStaleness(*M) : M.takeError())
       return E;
   }

@@ -9,14 +9,20 @@
 #ifndef LLVM_PGO_PIPELINE_LAUNCHER_H
 #define LLVM_PGO_PIPELINE_LAUNCHER_H
 
+#include "Pipeline/Manifest.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
 namespace llvm::pgo {
 
-/// Runs the compile or link command \p Words for the group that is kept in
-/// \p GroupDirectory, and returns whether it succeeded. It has said why not.
-/// After the group's last link, it reports how stale the PROFILE is.
+/// Runs the compile or link command \p Words, and returns whether it succeeded.
+/// What it prints is passed on, but for warnings of stale functions and the
+/// lines that go to \p Trace.
+Expected<bool> runBuildCommand(ArrayRef<std::string> Words,
+                               std::string *Trace = nullptr);
+
+/// Runs such a command for the group that is kept in \p GroupDirectory. After
+/// the group's last link, it reports how stale the PROFILE is.
 Expected<bool> launch(StringRef GroupDirectory, ArrayRef<std::string> Words,
                       bool IsLast);
 
@@ -25,6 +31,8 @@ Expected<bool> launch(StringRef GroupDirectory, ArrayRef<std::string> Words,
 /// not optimized.
 StringRef findResponseFile(StringRef GroupDirectory,
                            ArrayRef<std::string> Words);
+
+Expected<Manifest> readManifestBeside(StringRef ResponseFile);
 
 } // namespace llvm::pgo
 

@@ -104,6 +104,25 @@ Error pgo::writeProgram(const Twine &Path, StringRef Contents,
   return Error::success();
 }
 
+Error pgo::copyProgram(StringRef From, StringRef To) {
+  auto Bytes = readFile(From);
+  if (!Bytes)
+    return Bytes.takeError();
+  return writeProgram(To, (*Bytes)->getBuffer(), From);
+}
+
+SetAside::SetAside(const std::string &Path)
+    : Path(Path), Aside(Path + ".aside") {
+  // One that is there already was left by a step that was killed.
+  std::ignore = sys::fs::remove(Aside);
+  std::ignore = sys::fs::rename(Path, Aside);
+}
+
+SetAside::~SetAside() {
+  if (sys::fs::rename(Aside, Path))
+    std::ignore = sys::fs::remove(Path);
+}
+
 std::string pgo::pathIn(const Twine &Directory, const Twine &Name) {
   return (Directory + "/" + Name).str();
 }

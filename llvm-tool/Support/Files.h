@@ -27,6 +27,20 @@ Error writeFileIfChanged(const Twine &Path, StringRef Contents);
 /// Like writeFile, for a program: it gets the permissions of the file \p Like.
 Error writeProgram(const Twine &Path, StringRef Contents, const Twine &Like);
 
+/// Replaces \p To atomically with a copy of the program \p From.
+Error copyProgram(StringRef From, StringRef To);
+
+/// Moves a file out of the way, and back again at the end of the scope.
+class SetAside {
+public:
+  explicit SetAside(const std::string &Path);
+  SetAside(const SetAside &) = delete;
+  ~SetAside();
+
+private:
+  std::string Path, Aside;
+};
+
 /// \p Directory/\p Name.
 std::string pathIn(const Twine &Directory, const Twine &Name);
 
