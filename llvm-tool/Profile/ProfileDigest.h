@@ -41,7 +41,7 @@ struct ProfileDigest {
     std::map<unsigned, uint64_t> LineCounts;
     /// It was inlined before it got its counters, which so miss those runs.
     bool HasUncountedCopies = false;
-    /// Its code has changed, so the compiler ignores its counts.
+    /// Its code has changed or is gone, so the compiler ignores its counts.
     bool IsStale = false;
   };
 

@@ -5,6 +5,7 @@
 #include "Binary/DebugInfo.h"
 #include "Binary/InstructionIndex.h"
 #include "Binary/PseudoProbes.h"
+#include "Profile/Staleness.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
@@ -23,9 +24,6 @@ static constexpr auto FullPath =
 
 namespace {
 
-/// The hashes of a function's key and of its control flow.
-using Version = std::pair<uint64_t, uint64_t>;
-
 /// Works on one binary.
 class Locator {
 public:
@@ -34,9 +32,9 @@ public:
 
   void readDefinitions();
   void readSymbols();
-  /// These add the binary's functions to \p Versions.
-  void annotateCounters(std::vector<Version> &Versions);
-  Error annotateProbes(std::vector<Version> &Versions);
+  /// These add the binary's functions to \p Today.
+  void annotateCounters(Staleness &Today);
+  Error annotateProbes(Staleness &Today);
 
 private:
   uint32_t find(StringRef Name, StringRef UnitPath) const;
@@ -201,13 +199,13 @@ void Locator::annotate(uint32_t Function, uint64_t Address, uint32_t Key) {
     LineCount = std::max(LineCount, It->second);
 }
 
-void Locator::annotateCounters(std::vector<Version> &Versions) {
+void Locator::annotateCounters(Staleness &Today) {
   std::vector<CounterArray> Arrays = readCounterArrays(File);
   for (const CounterArray &Array : Arrays)
     if (!NamedInstrProfRecord::hasCSFlagInHash(Array.CFGHash))
-      Versions.emplace_back(Array.KeyHash, Array.CFGHash);
+      Today.addFunction(Array.KeyHash, Array.CFGHash);
 
-  std::map<Version, uint32_t> ByHashes;
+  std::map<std::pair<uint64_t, uint64_t>, uint32_t> ByHashes;
   for (auto [I, F] : enumerate(Digest.Functions))
     ByHashes[{F.KeyHash, F.CFGHash}] = I;
   SetVector<const Symbol *> HotCode;
@@ -260,7 +258,7 @@ void Locator::addDirectCalls(ArrayRef<const Symbol *> Callers) {
     }
 }
 
-Error Locator::annotateProbes(std::vector<Version> &Versions) {
+Error Locator::annotateProbes(Staleness &Today) {
   if (!PseudoProbes::presentIn(File))
     return Error::success();
   auto Probes = PseudoProbes::decode(File, Symbols);
@@ -270,7 +268,7 @@ Error Locator::annotateProbes(std::vector<Version> &Versions) {
   for (uint32_t F : Hot)
     ByGUID[Digest.Functions[F].KeyHash] = F;
   for (const MCPseudoProbeFuncDesc &Desc : (*Probes)->getGUID2FuncDescMap()) {
-    Versions.emplace_back(Desc.FuncGUID, Desc.FuncHash);
+    Today.addFunction(Desc.FuncGUID, Desc.FuncHash);
     // The numbers of another version's probes mean other blocks.
     auto It = ByGUID.find(Desc.FuncGUID);
     if (It != ByGUID.end() &&
@@ -291,28 +289,12 @@ static void annotateLineOffsets(ProfileDigest::Function &F) {
           std::max(F.LineCounts[F.Line + Offset], Count);
 }
 
-/// A function may belong to another program that was trained, such as a test's
-/// main. So it is stale only if the binaries have its key, and the profile has
-/// none of their versions of it.
-static void markChanged(ProfileDigest &Digest, std::vector<Version> Versions) {
-  sort(Versions);
-  Digest.CheckedStale = !Versions.empty();
-  std::set<uint64_t> Changed;
-  for (auto [KeyHash, CFGHash] : Versions)
-    Changed.insert(Changed.end(), KeyHash);
-  for (const ProfileDigest::Function &F : Digest.Functions)
-    if (binary_search(Versions, Version(F.KeyHash, F.CFGHash)))
-      Changed.erase(F.KeyHash);
-  for (auto [F, Node] : zip_equal(Digest.Functions, Digest.Graph.Functions))
-    F.IsStale = Node.Self && Changed.count(F.KeyHash);
-}
-
 Error pgo::locateInSource(ProfileDigest &Digest, ArrayRef<std::string> Binaries,
                           size_t NumAnnotated) {
   std::vector<uint32_t> Hottest = Digest.hottest(NumAnnotated);
   for (uint32_t F : Hottest)
     sort(Digest.Functions[F].Counts);
-  std::vector<Version> Versions;
+  Staleness Today;
   for (StringRef Path : Binaries) {
     auto File = BinaryFile::open(Path);
     if (!File)
@@ -324,12 +306,14 @@ Error pgo::locateInSource(ProfileDigest &Digest, ArrayRef<std::string> Binaries,
     L.readDefinitions();
     L.readSymbols();
     if (Digest.Source == ProfileDigest::Kind::Counters)
-      L.annotateCounters(Versions);
+      L.annotateCounters(Today);
     else if (Digest.Source == ProfileDigest::Kind::ProbeSamples)
-      if (Error E = L.annotateProbes(Versions))
+      if (Error E = L.annotateProbes(Today))
         return E;
   }
-  markChanged(Digest, std::move(Versions));
+  Digest.CheckedStale = Today.hasFunctions();
+  if (Digest.CheckedStale)
+    Today.markStale(Digest);
   if (Digest.Source == ProfileDigest::Kind::LineSamples)
     for (uint32_t F : Hottest)
       annotateLineOffsets(Digest.Functions[F]);

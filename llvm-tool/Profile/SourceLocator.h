@@ -9,7 +9,7 @@ namespace llvm::pgo {
 
 /// Fills in where the functions of \p Digest are defined, from the \p Binaries
 /// that were trained, and the counts by line of the \p NumAnnotated hottest.
-/// It marks those whose checksum differs there as stale.
+/// It marks those that differ there, or are missing, as stale.
 /// It also adds what a profile leaves out: to one of samples, the functions
 /// that have none; to one of counters, direct calls, with a count of 0.
 Error locateInSource(ProfileDigest &Digest, ArrayRef<std::string> Binaries,

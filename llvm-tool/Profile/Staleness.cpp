@@ -29,9 +29,9 @@ void Staleness::addTraceLine(StringRef Line) {
     to_integer(Digits, Checksum);
     // The line does not say whether the function is local to its file.
     StringRef Name = GlobalValue::dropLLVMManglingEscape(Symbol);
-    Current.insert({MD5Hash(Name), Checksum});
-    Current.insert(
-        {MD5Hash((sys::path::filename(Source) + ";" + Name).str()), Checksum});
+    addFunction(MD5Hash(Name), Checksum);
+    addFunction(MD5Hash((sys::path::filename(Source) + ";" + Name).str()),
+                Checksum);
     return;
   }
   StringRef Ratio = Line.split("callsites' profile are invalid and (").second;
@@ -55,7 +55,7 @@ void Staleness::addProbeDescriptors(StringRef Path) {
     Decoder.buildGUID2FuncDescMap(Bytes.bytes_begin(), Bytes.size(),
                                   /*IsMMapped=*/true);
     for (const MCPseudoProbeFuncDesc &Desc : Decoder.getGUID2FuncDescMap())
-      Current.insert({Desc.FuncGUID, Desc.FuncHash});
+      addFunction(Desc.FuncGUID, Desc.FuncHash);
   }
 }
 

@@ -23,9 +23,15 @@ public:
   /// Whether the compiler printed \p Line for us rather than for the user.
   static bool isTraceLine(StringRef Line);
 
+  /// Adds a function of today's source, by the MD5 of its key.
+  void addFunction(uint64_t KeyHash, uint64_t CFGHash) {
+    Current.insert({KeyHash, CFGHash});
+  }
   void addTraceLine(StringRef Line);
   /// Adds the probe descriptors of an ELF file or object, if it has any.
   void addProbeDescriptors(StringRef Path);
+
+  bool hasFunctions() const { return !Current.empty(); }
 
   /// Sets IsStale of the functions in \p Profile that have changed or are gone,
   /// and returns the percentage of its counts that no longer match.

@@ -371,7 +371,7 @@ function showCoverage() {
   }
   if (profile?.checkedStale)
     card("Stale", percent(shareOf(sum(stale, (f) => f.weight), totalWeight)),
-      `of the profile's ${profile.unit}; changed functions: ${integer(stale.length)}`, stale.length ? "bad" : "");
+      `of the profile's ${profile.unit}; functions changed or gone: ${integer(stale.length)}`, stale.length ? "bad" : "");
 }
 
 document.title = `${report.title} – llvm-pgo report`;
