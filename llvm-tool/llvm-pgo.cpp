@@ -6,6 +6,7 @@
 
 #include "Commands/Command.h"
 #include "Support/Diagnostics.h"
+#include "Support/Heap.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"
@@ -43,6 +44,9 @@ int main(int Argc, char **Argv) {
     char **End = Argv + Argc, **Dashes = std::find(Argv, End, StringRef("--"));
     CommandWords.assign(std::min(Dashes + 1, End), End);
     Argc = Dashes - Argv;
+  } else {
+    // Not where children are started, which would copy huge pages on write.
+    useHugePages();
   }
   cl::ParseCommandLineOptions(Argc, Argv,
                               "profile-guided optimization in one step\n");

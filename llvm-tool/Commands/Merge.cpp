@@ -217,6 +217,7 @@ static Error readSharedOptions(MergeOptions &Opts) {
   Opts.FailOn = FailOn;
   Opts.Keep = Keep;
   Opts.Drop = Drop;
+  Opts.DisableFree = true;
   return forEachLine(
       RenameFile, [&](StringRef Line, const Twine &Place) -> Error {
         SmallVector<StringRef, 2> Names;

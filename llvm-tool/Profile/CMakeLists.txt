@@ -11,13 +11,16 @@ target_sources(
   ContextTree.cpp
   Conversion.cpp
   CounterFiles.cpp
+  CounterSummary.cpp
   CounterSums.cpp
   Durations.cpp
   FlatProfile.cpp
+  IndexedProfile.cpp
   LineContexts.cpp
   MergeInstr.cpp
   MergePolicy.cpp
   MergeSamples.cpp
+  NameTable.cpp
   PreInliner.cpp
   ProbeContexts.cpp
   ProbeProfile.cpp

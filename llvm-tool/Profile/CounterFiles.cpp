@@ -1,6 +1,7 @@
 //===- CounterFiles.cpp - Reading what training builds count --------------===//
 
 #include "Profile/CounterFiles.h"
+#include "Profile/NameTable.h"
 #include "Profile/RawProfile.h"
 #include "Runtime/CounterFile.h"
 #include "Support/Diagnostics.h"
@@ -87,9 +88,8 @@ pgo::readCounterFile(MemoryBufferRef Buffer, const CallTargets &Targets,
                          "delete it, and run the training again");
   };
   std::optional<CounterFile> File = parse(Buffer.getBuffer());
-  InstrProfSymtab Names;
-  if (!File || !RawProfile::namesFit(File->Names) ||
-      errorToBool(Names.create(File->Names)))
+  NameTable Names;
+  if (!File || !Names.add(File->Names))
     return Damaged();
   if (File->Functions.empty())
     return InstrProfKind::Unknown;
@@ -108,7 +108,7 @@ pgo::readCounterFile(MemoryBufferRef Buffer, const CallTargets &Targets,
   std::vector<NamedInstrProfRecord> Records;
   for (auto [Index, F] : enumerate(File->Functions)) {
     NamedInstrProfRecord &Record = Records.emplace_back(
-        Names.getFuncOrVarName(F.NameHash), F.CFGHash,
+        Names.lookup(F.NameHash), F.CFGHash,
         File->Counters.slice(F.FirstCounter, F.NumCounters).vec());
     if (Record.Name.empty())
       return Damaged();

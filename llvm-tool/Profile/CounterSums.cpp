@@ -159,7 +159,8 @@ std::vector<FunctionSum *> CounterSums::sorted() {
   Result.reserve(Functions.size());
   append_range(Result, make_pointer_range(Functions));
   sort(Result, [](const FunctionSum *A, const FunctionSum *B) {
-    return A->Key.fields() < B->Key.fields();
+    int Order = A->Name.compare(B->Name);
+    return Order ? Order < 0 : A->Key.fields() < B->Key.fields();
   });
   return Result;
 }

@@ -84,7 +84,7 @@ public:
   void add(const NamedInstrProfRecord &Record, const WeightedFile &From);
   void add(CounterSums &&Other);
 
-  /// The functions, in the order of their keys.
+  /// The functions, in the order of their names, and then of their keys.
   std::vector<FunctionSum *> sorted();
 
 private:

@@ -31,6 +31,8 @@ struct MergeOptions {
   /// Regular expressions for the functions to keep and to drop, or empty.
   std::string Keep;
   std::string Drop;
+  /// Leave memory allocated, which saves time if the process is about to exit.
+  bool DisableFree = false;
 };
 
 struct InstrMergeOptions : MergeOptions {

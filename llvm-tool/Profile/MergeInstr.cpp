@@ -1,22 +1,26 @@
 //===- MergeInstr.cpp - Summing instrumented profiles ---------------------===//
 //
 // Each thread sums the files that it takes into its own CounterSums. Their
-// total then goes to InstrProfWriter, in a fixed order.
+// total is then written in a fixed order.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Profile/CounterFiles.h"
 #include "Profile/CounterSums.h"
+#include "Profile/IndexedProfile.h"
 #include "Profile/MergePolicy.h"
 #include "Profile/RawProfile.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ProfileData/InstrProfCorrelator.h"
 #include "llvm/ProfileData/InstrProfReader.h"
 #include "llvm/ProfileData/InstrProfWriter.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/ThreadPool.h"
 #include <atomic>
 #include <set>
+#include <unordered_set>
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -36,7 +40,7 @@ class InstrMerger {
 public:
   InstrMerger(ArrayRef<WeightedFile> Inputs, const InstrMergeOptions &Opts)
       : Inputs(sortInputs(Inputs)), Opts(Opts),
-        Writer(Opts.Sparse, Opts.MaxTraces, Opts.MaxTraceLength,
+        Writer(/*Sparse=*/false, Opts.MaxTraces, Opts.MaxTraceLength,
                Opts.PreviousVersion) {}
 
   Error correlate();
@@ -50,12 +54,16 @@ private:
                                     const WeightedFile &File,
                                     CounterSums &To) const;
   Error addFacts(MutableArrayRef<FileFacts> Facts);
+  Error writeText(raw_fd_ostream &OS);
 
   const std::vector<WeightedFile> Inputs;
   const InstrMergeOptions &Opts;
   std::unique_ptr<InstrProfCorrelator> Correlator;
   CallTargets Targets;
   CounterSums Sums;
+  std::vector<IndexedRecord> Records;
+  std::set<std::string> VTableNames;
+  /// Has all that the output holds besides the records.
   InstrProfWriter Writer;
 };
 } // namespace
@@ -94,23 +102,23 @@ InstrMerger::addWithReader(std::unique_ptr<MemoryBuffer> Buffer,
   // Nothing is added until all of the file has proved readable. A name lasts
   // only while the reader is in its module.
   BumpPtrAllocator Names;
-  std::vector<NamedInstrProfRecord> Records;
+  std::deque<NamedInstrProfRecord> Read;
   for (NamedInstrProfRecord &Record : **Reader) {
     Record.Name = Record.Name.copy(Names);
-    Records.push_back(std::move(Record));
+    Read.push_back(std::move(Record));
   }
   if (Suspect)
     return Suspect;
   if (Error E = (*Reader)->getError())
     return E;
-  if (any_of(Records, [](const auto &R) { return R.Name.empty(); }))
+  if (any_of(Read, [](const auto &R) { return R.Name.empty(); }))
     return make_error<InstrProfError>(instrprof_error::malformed,
                                       "function name is empty");
   FileFacts Facts;
   if (Error E = (*Reader)->readBinaryIds(Facts.BuildIDs))
     return E;
   Facts.Kind = (*Reader)->getProfileKind();
-  Facts.HasFunctions = !Records.empty();
+  Facts.HasFunctions = !Read.empty();
   if (Opts.KeepVTableNames)
     for (StringRef Name : (*Reader)->getSymtab().getVTableNames().keys())
       Facts.VTableNames.push_back(Name.str());
@@ -118,7 +126,7 @@ InstrMerger::addWithReader(std::unique_ptr<MemoryBuffer> Buffer,
     Facts.Traces = (*Reader)->getTemporalProfTraces(File.Weight);
     Facts.TracesSeen = (*Reader)->getTemporalProfTraceStreamSize();
   }
-  for (const NamedInstrProfRecord &Record : Records)
+  for (const NamedInstrProfRecord &Record : Read)
     To.add(Record, File);
   return Facts;
 }
@@ -184,7 +192,6 @@ Error InstrMerger::addFacts(MutableArrayRef<FileFacts> Facts) {
   InstrProfKind Kind = InstrProfKind::Unknown;
   const FileFacts *First =
       find_if(Facts, [](const FileFacts &File) { return File.HasFunctions; });
-  std::set<StringRef> VTableNames;
   for (auto [Input, File] : zip_equal(Inputs, Facts)) {
     if (has(File.Kind, InstrProfKind::MemProf))
       return makeFileError(Input.Path, "holds a memory profile",
@@ -281,10 +288,21 @@ static void warnAbout(const FunctionSum &Function, instrprof_error Cause,
                 Remedy);
 }
 
+/// Keeps all records of a name if any of them ran.
+static void dropUnreached(std::vector<IndexedRecord> &Records) {
+  std::unordered_set<uint64_t> Reached;
+  for (const IndexedRecord &R : Records)
+    if (any_of(R.Counts, identity()) || any_of(R.BitmapBytes, identity()))
+      Reached.insert(R.NameRef);
+  erase_if(Records,
+           [&](const IndexedRecord &R) { return !Reached.count(R.NameRef); });
+}
+
 void InstrMerger::addFunctions(const FunctionFilter &Filter) {
   if (!Opts.Renames.empty())
     Sums = rename(std::move(Sums), Opts.Renames);
   std::vector<FunctionSum *> Sorted = Sums.sorted();
+  Records.reserve(Sorted.size());
   for (ArrayRef<FunctionSum *> Rest = Sorted; !Rest.empty();) {
     // The format has room for one record of a name and hash.
     const FunctionKey &Key = Rest.front()->Key;
@@ -304,32 +322,54 @@ void InstrMerger::addFunctions(const FunctionFilter &Filter) {
                   "the hotter version in '" + Hottest.Origin +
                       "' is kept: merge only profiles of the same source");
     bool Overflowed = false;
-    Writer.addRecord(Hottest.takeRecord(Overflowed),
-                     [](Error E) { cantFail(std::move(E)); });
+    Records.push_back({Hottest.takeRecord(Overflowed), Key.NameRef});
+    Records.back().sortValueData();
     if (Overflowed)
       warnAbout(Hottest, instrprof_error::counter_overflow,
                 "use smaller weights");
   }
+  if (Opts.Sparse)
+    dropUnreached(Records);
+}
+
+Error InstrMerger::writeText(raw_fd_ostream &OS) {
+  // The writer names the functions in a trace only by its own records.
+  if (has(Writer.getProfileKind(), InstrProfKind::TemporalProfile)) {
+    for (IndexedRecord &Record : Records)
+      Writer.addRecord(std::move(Record), consumeError);
+    return Writer.writeText(OS);
+  }
+  // Otherwise it is left the header: it would copy and sort the records again.
+  if (Error E = Writer.writeText(OS))
+    return E;
+  std::unordered_set<uint64_t> Called;
+  for (const IndexedRecord &R : Records)
+    for (uint32_t Site : seq(R.getNumValueSites(IPVK_IndirectCallTarget)))
+      for (const InstrProfValueData &Target :
+           R.getValueArrayForSite(IPVK_IndirectCallTarget, Site))
+        Called.insert(Target.Value);
+  InstrProfSymtab Names;
+  for (const IndexedRecord &R : Records)
+    if (Called.count(R.NameRef))
+      cantFail(Names.addFuncName(R.Name));
+  for (StringRef Name : VTableNames)
+    cantFail(Names.addVTableName(Name));
+  for (const IndexedRecord &R : Records)
+    InstrProfWriter::writeRecordInText(R.Name, R.Hash, R, Names, OS);
+  return Error::success();
 }
 
 Error InstrMerger::write(StringRef Output) {
-  auto Explain = [&](Error E) {
-    return errorToBool(std::move(E))
-               ? makeFileError(Output,
-                               "an input lists a size twice at one site",
-                               "correct it, or produce it again")
-               : Error::success();
-  };
+  for (const IndexedRecord &Record : Records)
+    if (errorToBool(Writer.validateRecord(Record)))
+      return makeFileError(Output, "an input lists a size twice at one site",
+                           "correct it, or produce it again");
   if (Opts.Text)
-    return writeFile(Output, [&](raw_fd_ostream &OS) {
-      return Explain(Writer.writeText(OS));
-    });
-  // The writer seeks, which a pipe cannot.
-  std::string Bytes;
-  raw_string_ostream OS(Bytes);
-  if (Error E = Explain(Writer.write(OS)))
-    return E;
-  return writeProfileBytes(Output, Bytes, ProfileEncoding::Binary);
+    return writeFile(Output, [&](raw_fd_ostream &OS) { return writeText(OS); });
+  Expected<SmallString<0>> Bytes = encodeIndexedProfile(Records, Writer);
+  if (!Bytes)
+    return Bytes.takeError();
+  return writeProfileBytes(Output, *Bytes, ProfileEncoding::Binary);
 }
 
 Error pgo::mergeInstrProfiles(ArrayRef<WeightedFile> Inputs, StringRef Output,
@@ -337,11 +377,14 @@ Error pgo::mergeInstrProfiles(ArrayRef<WeightedFile> Inputs, StringRef Output,
   Expected<FunctionFilter> Filter = FunctionFilter::create(Opts);
   if (!Filter)
     return Filter.takeError();
-  InstrMerger Merger(Inputs, Opts);
-  if (Error E = Merger.correlate())
+  auto Merger = std::make_unique<InstrMerger>(Inputs, Opts);
+  if (Error E = Merger->correlate())
     return E;
-  if (Error E = Merger.sumInputs())
+  if (Error E = Merger->sumInputs())
     return E;
-  Merger.addFunctions(*Filter);
-  return Merger.write(Output);
+  Merger->addFunctions(*Filter);
+  Error E = Merger->write(Output);
+  if (Opts.DisableFree)
+    BuryPointer(std::move(Merger));
+  return E;
 }

@@ -4,6 +4,7 @@
 #include "Support/Diagnostics.h"
 #include "llvm/ProfileData/ProfileCommon.h"
 #include "llvm/ProfileData/SampleProfReader.h"
+#include "llvm/Support/BuryPointer.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -34,6 +35,8 @@ public:
   explicit SampleMerger(const SampleMergeOptions &Opts)
       : Opts(Opts), Names(Opts.Renames) {}
 
+  /// Reads a file, in the memory that the last one no longer needs.
+  Expected<SampleProfileFile> read(StringRef Path);
   Error add(const WeightedFile &Input, SampleProfileFile File);
   void reshape();
   Error write(StringRef Output, const FunctionFilter &Filter);
@@ -79,6 +82,12 @@ FunctionSamples Renamer::rename(const FunctionSamples &Old) {
   return New;
 }
 
+Expected<SampleProfileFile> SampleMerger::read(StringRef Path) {
+  if (!Files.empty())
+    Files.back()->getProfiles().clear();
+  return SampleProfileFile::read(Path);
+}
+
 Error SampleMerger::add(const WeightedFile &Input, SampleProfileFile File) {
   if (auto List = File->getProfileSymbolList(); List && !Opts.DropInputSymbols)
     Symbols.merge(*List);
@@ -94,10 +103,14 @@ Error SampleMerger::add(const WeightedFile &Input, SampleProfileFile File) {
                              Files.front().kind(),
                          "merge only profiles that were converted alike");
 
-  for (FunctionSamples &Samples : make_second_range(File->getProfiles())) {
-    if (!Opts.Renames.empty())
+  for (auto &[OldHash, Samples] : File->getProfiles()) {
+    // The hash of a context costs an MD5 for each frame.
+    hash_code Hash = OldHash;
+    if (!Opts.Renames.empty()) {
       Samples = Names.rename(Samples);
-    auto [It, IsNew] = Sum.try_emplace(Samples.getContext());
+      Hash = hash_value(Samples.getContext());
+    }
+    auto [It, IsNew] = Sum.try_emplace(Hash, Samples.getContext());
     if (IsNew && Input.Weight == 1) {
       It->second = std::move(Samples);
       continue;
@@ -111,7 +124,6 @@ Error SampleMerger::add(const WeightedFile &Input, SampleProfileFile File) {
                           "the same source"
                         : "use smaller weights");
   }
-  File->getProfiles().clear();
   Files.push_back(std::move(File));
   return Error::success();
 }
@@ -170,19 +182,22 @@ Error pgo::mergeSampleProfiles(ArrayRef<WeightedFile> Inputs, StringRef Output,
   Expected<FunctionFilter> Filter = FunctionFilter::create(Opts);
   if (!Filter)
     return Filter.takeError();
-  SampleMerger Merger(Opts);
+  auto Merger = std::make_unique<SampleMerger>(Opts);
   std::vector<Error> Failures;
   for (const WeightedFile &Input : sortInputs(Inputs)) {
-    Expected<SampleProfileFile> File = SampleProfileFile::read(Input.Path);
+    Expected<SampleProfileFile> File = Merger->read(Input.Path);
     if (!File) {
       Failures.push_back(File.takeError());
-    } else if (Error E = Merger.add(Input, std::move(*File))) {
+    } else if (Error E = Merger->add(Input, std::move(*File))) {
       Failures.push_back(std::move(E));
       return judgeFailures(std::move(Failures), 0, FailureMode::Any);
     }
   }
   if (Error E = judgeFailures(std::move(Failures), Inputs.size(), Opts.FailOn))
     return E;
-  Merger.reshape();
-  return Merger.write(Output, *Filter);
+  Merger->reshape();
+  Error E = Merger->write(Output, *Filter);
+  if (Opts.DisableFree)
+    BuryPointer(std::move(Merger));
+  return E;
 }

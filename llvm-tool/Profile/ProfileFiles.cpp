@@ -8,6 +8,7 @@
 #include "llvm/ProfileData/InstrProfReader.h"
 #include "llvm/ProfileData/SampleProfReader.h"
 #include "llvm/ProfileData/SampleProfWriter.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 using namespace llvm;
@@ -17,17 +18,22 @@ using namespace llvm::sampleprof;
 static constexpr StringLiteral Damaged =
     "the file is damaged or incomplete: produce it again";
 
+/// Has no branch in its loop, so that the compiler can vectorize that.
+static bool mayHaveTrailingBlanks(StringRef Text) {
+  uint8_t Found = !Text.empty() && Text.back() != '\n' && isSpace(Text.back());
+  for (size_t I = 1; I < Text.size(); ++I)
+    Found |= uint8_t(Text[I] == '\n') & uint8_t(Text[I - 1] != '\n') &
+             uint8_t(uint8_t(Text[I - 1]) <= ' ');
+  return Found;
+}
+
 Expected<std::unique_ptr<MemoryBuffer>> pgo::readProfileBytes(StringRef Path) {
   auto Buffer = readFile(Path, /*NullTerminated=*/true);
-  if (!Buffer || (*Buffer)->getBuffer().contains('\0'))
-    return Buffer;
-  auto Lines = split((*Buffer)->getBuffer(), '\n');
-  if (all_of(Lines, [](StringRef Line) {
-        return Line.empty() || !isSpace(Line.back());
-      }))
+  if (!Buffer || (*Buffer)->getBuffer().contains('\0') ||
+      !mayHaveTrailingBlanks((*Buffer)->getBuffer()))
     return Buffer;
   std::string Text;
-  for (StringRef Line : Lines)
+  for (StringRef Line : split((*Buffer)->getBuffer(), '\n'))
     Text.append(Line.rtrim()).push_back('\n');
   return MemoryBuffer::getMemBufferCopy(Text, Path);
 }
@@ -120,6 +126,8 @@ StringRef SampleProfileFile::kind() const {
                                          : "lines with calling contexts";
   return Reader->profileIsProbeBased() ? "probes" : "lines";
 }
+
+void SampleProfileFile::bury() { BuryPointer(std::move(Reader)); }
 
 static SampleProfileFormat toFormat(ProfileEncoding Encoding) {
   switch (Encoding) {

@@ -48,6 +48,10 @@ public:
   /// What the counts are of, in words. Different kinds do not mix.
   StringRef kind() const;
 
+  /// Leaves the profile allocated, for a process that is about to exit: freeing
+  /// it takes half as long as reading it.
+  void bury();
+
 private:
   SampleProfileFile();
 

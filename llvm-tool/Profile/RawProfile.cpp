@@ -11,7 +11,7 @@
 
 #include "Profile/RawProfile.h"
 #include "Profile/CounterSums.h"
-#include "llvm/Support/DataExtractor.h"
+#include "Profile/NameTable.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -229,36 +229,18 @@ static FunctionKey keyOf(const RawInstrProf::ProfileData<uint64_t> &Record) {
   return Key;
 }
 
-bool RawProfile::namesFit(StringRef Names) {
-  constexpr uint64_t BestZlibRatio = 1032;
-  while (!Names.empty()) {
-    DataExtractor Data(Names, /*IsLittleEndian=*/true, /*AddressSize=*/8);
-    DataExtractor::Cursor At(0);
-    uint64_t Size = Data.getULEB128(At);
-    uint64_t Compressed = Data.getULEB128(At);
-    Data.skip(At, Compressed ? Compressed : Size);
-    if (errorToBool(At.takeError()) ||
-        (Compressed && Size > Compressed * BestZlibRatio))
-      return false;
-    Names = Names.drop_front(At.tell()).ltrim('\0');
-  }
-  return true;
-}
-
 bool RawProfile::addTo(CounterSums &Sums, const WeightedFile &From) const {
   std::vector<FunctionSum *> Functions;
-  std::optional<InstrProfSymtab> Names;
+  NameTable Names;
   for (const Module &M : Modules)
     for (const Record &R : M.Records)
       Functions.push_back(Sums.find(keyOf(R)));
   if (is_contained(Functions, nullptr)) {
-    Names.emplace();
-    for (const Module &M : Modules)
-      if (!namesFit(M.Names) || errorToBool(Names->create(M.Names)))
-        return false;
+    if (!all_of(Modules, [&](const Module &M) { return Names.add(M.Names); }))
+      return false;
     for (const Module &M : Modules)
       for (const Record &R : M.Records)
-        if (Names->getFuncOrVarName(R.NameRef).empty())
+        if (Names.lookup(R.NameRef).empty())
           return false;
   }
 
@@ -270,8 +252,7 @@ bool RawProfile::addTo(CounterSums &Sums, const WeightedFile &From) const {
     for (const Record &R : M.Records) {
       FunctionSum *Sum = *Known++;
       if (!Sum)
-        Sum = &Sums.findOrInsert(keyOf(R), Names->getFuncOrVarName(R.NameRef),
-                                 From.Path);
+        Sum = &Sums.findOrInsert(keyOf(R), Names.lookup(R.NameRef), From.Path);
       Sum->addCounts(M.Counters.slice(M.counterOffset(R) / 8, R.NumCounters),
                      From.Weight);
       if (R.NumBitmapBytes)

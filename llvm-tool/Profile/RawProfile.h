@@ -33,9 +33,6 @@ public:
   InstrProfKind kind() const;
   /// What the variant bits of a raw version say.
   static InstrProfKind kindOf(uint64_t Version);
-  /// Whether the runs of names, each two sizes and its bytes, fit in \p Names.
-  /// InstrProfSymtab takes that on trust.
-  static bool namesFit(StringRef Names);
   bool hasFunctions() const;
   ArrayRef<object::BuildIDRef> buildIDs() const { return BuildIDs; }
 

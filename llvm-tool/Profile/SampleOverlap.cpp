@@ -32,10 +32,14 @@ LineTally pgo::tallyLines(const FunctionSamples &Function,
 /// may be null.
 template <typename Map, typename Fn>
 static void forEachKey(const Map &Base, const Map &Test, Fn Visit) {
+  size_t Shared = 0;
   for (const auto &[Key, Value] : Base) {
     auto Other = Test.find(Key);
+    Shared += Other != Test.end();
     Visit(&Value, Other == Test.end() ? nullptr : &Other->second);
   }
+  if (Shared == Test.size())
+    return;
   for (const auto &[Key, Value] : Test)
     if (!Base.count(Key))
       Visit(nullptr, &Value);
@@ -173,5 +177,7 @@ Expected<SampleOverlap> pgo::compareSampleProfiles(StringRef BasePath,
                        [&](const FunctionSamples *B, const FunctionSamples *T) {
                          Compare.addFunction(B, T);
                        });
+  Base->bury();
+  Test->bury();
   return Compare.finish();
 }

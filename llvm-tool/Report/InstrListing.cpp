@@ -1,6 +1,7 @@
 //===- InstrListing.cpp - An instrumented profile as text -----------------===//
 
 #include "Report/InstrListing.h"
+#include "Profile/CounterSummary.h"
 #include "Profile/ProfileFiles.h"
 #include "llvm/ProfileData/InstrProfReader.h"
 #include "llvm/ProfileData/InstrProfWriter.h"
@@ -50,7 +51,7 @@ private:
   InstrProfReader &Reader;
   const InstrListingOptions &Opts;
   raw_fd_ostream &OS;
-  InstrProfSummaryBuilder Builder;
+  CounterSummary Counts;
   SmallVector<SiteLister, 3> Sites;
   size_t NumShown = 0;
   size_t NumBelowCutoff = 0;
@@ -111,7 +112,7 @@ choosePercentiles(const InstrListingOptions &Opts) {
 
 InstrLister::InstrLister(InstrProfReader &Reader,
                          const InstrListingOptions &Opts, raw_fd_ostream &OS)
-    : Reader(Reader), Opts(Opts), OS(OS), Builder(choosePercentiles(Opts)) {
+    : Reader(Reader), Opts(Opts), OS(OS), Counts(choosePercentiles(Opts)) {
   if (Opts.CallTargets)
     Sites.emplace_back(IPVK_IndirectCallTarget, "Indirect Target",
                        "indirect call sites");
@@ -176,7 +177,7 @@ void InstrLister::visit(const NamedInstrProfRecord &Function) {
     return;
   }
 
-  Builder.addRecord(Function);
+  Counts.add(Function);
   uint64_t Peak = *max_element(Function.Counts);
   if (Opts.Covered) {
     if (Peak)
@@ -233,7 +234,7 @@ void InstrLister::printTraces() {
 Error InstrLister::printSummary() {
   if (Opts.TextForm || Opts.Covered)
     return Error::success();
-  std::unique_ptr<ProfileSummary> Summary = Builder.getSummary();
+  ProfileSummary Summary = Counts.finish();
   if (Reader.isIRLevelProfile())
     OS << "Instrumentation level: IR  entry_first = "
        << Reader.instrEntryBBEnabled()
@@ -243,18 +244,18 @@ Error InstrLister::printSummary() {
     OS << "Instrumentation level: Front-end\n";
   if (Opts.AllFunctions || !Opts.Function.empty())
     OS << "Functions shown: " << NumShown << '\n';
-  Summary->printSummary(OS);
+  Summary.printSummary(OS);
   if (Opts.Cutoff)
     OS << "Number of functions with maximum count (< " << Opts.Cutoff
        << "): " << NumBelowCutoff
        << "\nNumber of functions with maximum count (>= " << Opts.Cutoff
-       << "): " << Summary->getNumFunctions() - NumBelowCutoff << '\n';
-  printHottest(*Summary);
+       << "): " << Summary.getNumFunctions() - NumBelowCutoff << '\n';
+  printHottest(Summary);
   if (NumShown)
     for (const SiteLister &Lister : Sites)
       Lister.printTally(OS);
   if (Opts.DetailedSummary)
-    Summary->printDetailedSummary(OS);
+    Summary.printDetailedSummary(OS);
   if (Opts.BinaryIDs)
     if (Error E = Reader.printBinaryIds(OS))
       return E;

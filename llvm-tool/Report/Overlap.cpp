@@ -5,8 +5,10 @@
 #include "Profile/SampleOverlap.h"
 #include "llvm/ProfileData/InstrProfReader.h"
 #include "llvm/ProfileData/InstrProfWriter.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormattedStream.h"
+#include <deque>
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -36,12 +38,14 @@ Error pgo::printInstrOverlap(const OverlapOptions &Opts, raw_fd_ostream &OS) {
   Program.TestFilename = &Opts.Test;
   Program.Valid = true;
 
-  InstrProfWriter Base;
+  // Freeing it would take a quarter of the time, just before the process exits.
+  InstrProfWriter &Base = *new InstrProfWriter;
+  BuryPointer(&Base);
   auto AddToBase = [&](NamedInstrProfRecord &Record) {
     Base.addRecord(std::move(Record), consumeError);
   };
   BumpPtrAllocator Names;
-  std::vector<NamedInstrProfRecord> Test;
+  std::deque<NamedInstrProfRecord> Test;
   auto AddToTest = [&](NamedInstrProfRecord &Record) {
     Record.Name = Record.Name.copy(Names);
     Test.push_back(std::move(Record));

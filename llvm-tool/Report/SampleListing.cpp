@@ -4,6 +4,7 @@
 #include "Profile/ProfileFiles.h"
 #include "Profile/SampleOverlap.h"
 #include "Support/Diagnostics.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ProfileData/ProfileCommon.h"
 #include "llvm/ProfileData/SampleProfReader.h"
 #include "llvm/Support/Format.h"
@@ -58,7 +59,8 @@ Error pgo::listSampleProfile(StringRef Path, const SampleListingOptions &Opts,
   Expected<SampleProfileFile> Read = SampleProfileFile::read(Path);
   if (!Read)
     return Read.takeError();
-  const SampleProfileFile &File = *Read;
+  SampleProfileFile &File = *Read;
+  scope_exit Bury([&] { File.bury(); });
   if (Opts.Sections) {
     if (!File->dumpSectionInfo(OS))
       return makeFileError(Path, "has no sections",

@@ -2,5 +2,6 @@ target_sources(
   LLVMPGOCore PRIVATE
   Diagnostics.cpp
   Files.cpp
+  Heap.cpp
   Process.cpp
   Resources.cpp)

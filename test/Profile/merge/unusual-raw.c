@@ -9,6 +9,8 @@
 // RUN: flags=--sparse; %{same}
 // RUN: clang -fprofile-generate -ftemporal-profile %s -o app
 // RUN: flags=--text; %{same}
+// RUN: flags=--binary; %{same}
+// RUN: flags=--write-prev-version; %{same}
 // RUN: clang -fprofile-generate -g -mllvm -profile-correlate=debug-info %s -o app
 // RUN: flags=--debug-info=app; %{same}
 
