@@ -68,6 +68,8 @@ void __llvm_profile_set_filename(const char *Name) {}
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 enum { RawVersion = 10, FilesPerModule = 32, MaxProbes = 256 };
+/// VARIANT_MASK_IR_PROF and VARIANT_MASK_CSIR_PROF.
+static const uint64_t ContextSensitive = 3ull << 56;
 
 static struct CounterFileHeader *Header;
 static struct CounterFileValue *Values;
@@ -195,7 +197,10 @@ __attribute__((constructor(101))) static void attach(void) {
   if (OwnID || !Layout.NumFunctions || !*COUNTS_DIRECTORY)
     return;
   int SavedErrno = errno;
-  Layout.Version = __llvm_profile_raw_version;
+  // At -O0 the compiler leaves this out, and counters can only have come from
+  // the linker's context-sensitive instrumentation.
+  Layout.Version = &__llvm_profile_raw_version ? __llvm_profile_raw_version
+                                               : RawVersion | ContextSensitive;
   OwnID = identify(&__ehdr_start, &OwnSize);
   if (!OwnID)
     fail(program_invocation_name, "it was linked without --build-id");
