@@ -20,6 +20,10 @@ static cl::list<std::string>
     Targets("target", cl::OneOrMore, cl::value_desc("name"),
             cl::desc("A target to optimize; may be repeated"), cl::sub(Build),
             cl::cat(toolOptions()));
+static cl::list<std::string>
+    Excluded("exclude", cl::value_desc("name"),
+             cl::desc("A target to leave as it is; may be repeated"),
+             cl::sub(Build), cl::cat(toolOptions()));
 static cl::opt<Mode> Method("mode", cl::desc("How to profile (default cs)"),
                             SpelledValues<Mode>(), cl::init(Mode::CS),
                             cl::sub(Build), cl::cat(toolOptions()));
@@ -84,6 +88,8 @@ static Error runBuild() {
   Pass(ProfileFile, "PROFILE", absolutePath(ProfileFile));
   Pass(Timeout, "TIMEOUT", Timeout);
   Pass(StopAfter, "STOP_AFTER", StopAfter);
+  for (const std::string &Target : Excluded)
+    Pass(Excluded, "EXCLUDE", Target);
   if (UseBolt)
     Opts.Arguments.emplace_back("BOLT");
   return buildWithInjection(Opts);

@@ -5,6 +5,7 @@
 #include "Pipeline/Toolchain.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Support/Process.h"
 #include "Support/Resources.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -69,24 +70,22 @@ static std::string valueOf(const InjectionOptions &Opts, StringRef Name) {
   return readCacheValue(Opts.BinaryDir, Name);
 }
 
+/// Whether the user has set the cache entry \p Name, or its \p Variable.
+static bool isChosen(const InjectionOptions &Opts, StringRef Name,
+                     StringRef Variable) {
+  return !valueOf(Opts, Name).empty() || sys::Process::GetEnv(Variable);
+}
+
 static Expected<std::vector<std::string>>
 configureArguments(const InjectionOptions &Opts, StringRef Injected) {
   std::vector<std::string> Args = {"-S", Opts.SourceDir, "-B", Opts.BinaryDir};
   for (const std::string &Definition : Opts.Definitions)
     Args.push_back("-D" + Definition);
-  auto IsChosen = [&](StringRef Name, StringRef Variable) {
-    return !valueOf(Opts, Name).empty() || sys::Process::GetEnv(Variable);
-  };
-  if (!Opts.Generator.empty())
-    Args.push_back("-G" + Opts.Generator);
-  else if (!IsChosen("CMAKE_GENERATOR", "CMAKE_GENERATOR") &&
-           sys::findProgramByName("ninja"))
-    Args.emplace_back("-GNinja");
-  if (!IsChosen("CMAKE_BUILD_TYPE", "CMAKE_BUILD_TYPE"))
+  if (!isChosen(Opts, "CMAKE_BUILD_TYPE", "CMAKE_BUILD_TYPE"))
     Args.emplace_back("-DCMAKE_BUILD_TYPE=Release");
-  if (!IsChosen("CMAKE_TOOLCHAIN_FILE", "CMAKE_TOOLCHAIN_FILE") &&
-      !IsChosen("CMAKE_C_COMPILER", "CC") &&
-      !IsChosen("CMAKE_CXX_COMPILER", "CXX")) {
+  if (!isChosen(Opts, "CMAKE_TOOLCHAIN_FILE", "CMAKE_TOOLCHAIN_FILE") &&
+      !isChosen(Opts, "CMAKE_C_COMPILER", "CC") &&
+      !isChosen(Opts, "CMAKE_CXX_COMPILER", "CXX")) {
     for (auto [Language, Driver] :
          {std::pair("C", "clang"), std::pair("CXX", "clang++")}) {
       Expected<std::string> Path = Toolchain::findClang(Driver);
@@ -117,6 +116,56 @@ static Error runCMake(const Twine &What, ArrayRef<std::string> Args) {
   return Error::success();
 }
 
+/// Ninja's complaint about a project that only Make can build, as one whose
+/// commands use $(MAKE) or make files that they do not declare; or else "".
+static std::string whyNotNinja(StringRef Ninja, StringRef BinaryDir) {
+  std::string Complaint;
+  ProcessSpec Spec;
+  Spec.Args = {Ninja.str(), "-C", BinaryDir.str(), "-n"};
+  Spec.OnLine = [&](StringRef Line) {
+    // Other failures, such as of C++ modules, come of its being a dry run.
+    for (StringRef Cause : {"no known rule to make it", "bad $-escape",
+                            "multiple rules generate", "dependency cycle"})
+      if (Line.starts_with("ninja: error: ") && Line.contains(Cause))
+        Complaint = Line;
+  };
+  consumeError(runProcess(Spec).takeError());
+  return Complaint;
+}
+
+static Error configure(const InjectionOptions &Opts, StringRef Injected) {
+  Expected<std::vector<std::string>> Args = configureArguments(Opts, Injected);
+  if (!Args)
+    return Args.takeError();
+  auto Run = [&](ArrayRef<std::string> More) {
+    std::vector<std::string> Words = *Args;
+    append_range(Words, More);
+    return runCMake("configuring " + Opts.SourceDir, Words);
+  };
+  if (!Opts.Generator.empty())
+    return Run({"-G" + Opts.Generator});
+  ErrorOr<std::string> Ninja = sys::findProgramByName("ninja");
+  if (!Ninja || isChosen(Opts, "CMAKE_GENERATOR", "CMAKE_GENERATOR"))
+    return Run({});
+
+  // Ninja is our choice, so it must not be why the project fails.
+  Error Result = Run({"-GNinja"});
+  std::string Complaint = whyNotNinja(*Ninja, Opts.BinaryDir);
+  if (Complaint.empty())
+    return Result;
+  consumeError(std::move(Result));
+  reportProgress("configuring again for Make, as Ninja cannot build this "
+                 "project:\n  " +
+                 Complaint);
+  std::ignore = sys::fs::remove(pathIn(Opts.BinaryDir, "build.ninja"));
+  // FetchContent's own builds remember the generator too.
+  for (const std::string &Build :
+       listFiles(readCacheValue(Opts.BinaryDir, "FETCHCONTENT_BASE_DIR"),
+                 "-subbuild"))
+    std::ignore = sys::fs::remove(pathIn(Build, "CMakeCache.txt"));
+  return Run({"--fresh", "-GUnix Makefiles"});
+}
+
 Error pgo::buildWithInjection(const InjectionOptions &Opts) {
   if (!sys::fs::exists(pathIn(Opts.SourceDir, "CMakeLists.txt")))
     return makeFileError(Opts.SourceDir, "has no CMakeLists.txt",
@@ -127,11 +176,7 @@ Error pgo::buildWithInjection(const InjectionOptions &Opts) {
     return E;
   if (Error E = writeFileIfChanged(Injected, injectedCode(Opts)))
     return E;
-  Expected<std::vector<std::string>> Configure =
-      configureArguments(Opts, Injected);
-  if (!Configure)
-    return Configure.takeError();
-  if (Error E = runCMake("configuring " + Opts.SourceDir, *Configure))
+  if (Error E = configure(Opts, Injected))
     return E;
 
   std::string Config = readCacheValue(Opts.BinaryDir, "CMAKE_BUILD_TYPE");
