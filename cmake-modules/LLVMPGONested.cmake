@@ -62,6 +62,20 @@ CMAKE_BINARY_DIR.")
   endif()
 endfunction()
 
+# Takes from the target the options that would come after ours, and undo the
+# lines and frames that a profile is read by. A single source file keeps its
+# own, as assembly code may need the frame's register.
+function(_llvm_pgo_drop_conflicting_options target)
+  set(option "-(g0|ggdb0|fomit-frame-pointer|momit-leaf-frame-pointer)")
+  foreach(property COMPILE_OPTIONS INTERFACE_COMPILE_OPTIONS COMPILE_FLAGS)
+    get_property(options TARGET ${target} PROPERTY ${property})
+    if(options MATCHES "${option}")
+      string(REGEX REPLACE "(^|[ ;:,])${option}" "\\1" options "${options}")
+      set_property(TARGET ${target} PROPERTY ${property} "${options}")
+    endif()
+  endforeach()
+endfunction()
+
 # Whatever links the group's code needs its link flags, such as a test or a
 # code generator. Nothing is installed from here, so they may propagate.
 function(_llvm_pgo_propagate_link_flags directory members targets)
@@ -94,6 +108,34 @@ function(_llvm_pgo_propagate_link_flags directory members targets)
   endforeach()
 endfunction()
 
+# Lists the targets' files, for llvm-pgo to know their copies by.
+function(_llvm_pgo_list_outputs file targets)
+  set(files "")
+  foreach(target IN LISTS targets)
+    get_property(type TARGET ${target} PROPERTY TYPE)
+    if(NOT type MATCHES "^(OBJECT|INTERFACE)")
+      string(APPEND files "$<TARGET_FILE:${target}>\n")
+    endif()
+  endforeach()
+  file(GENERATE OUTPUT "${file}" CONTENT "${files}"
+       CONDITION "$<CONFIG:${LLVM_PGO_NESTED_CONFIG}>")
+endfunction()
+
+# Has the files that hold the group's code linked so that stripping them loses
+# nothing. Static libraries alone may be in any of the targets.
+function(_llvm_pgo_keep_symbols group directory targets)
+  _llvm_pgo_get(${group} LINKED)
+  if(NOT LINKED)
+    set(LINKED ${targets})
+  endif()
+  foreach(target IN LISTS LINKED)
+    get_property(type TARGET ${target} PROPERTY TYPE)
+    if(type MATCHES "^(EXECUTABLE|SHARED|MODULE)")
+      _llvm_pgo_add_launcher(${target} LINKER "${directory}" --step=nested-link)
+    endif()
+  endforeach()
+endfunction()
+
 # Sets this build up, with the target llvm-pgo-nested for all that it needs.
 function(_llvm_pgo_wire_nested_build)
   _llvm_pgo_find_groups(groups)
@@ -104,13 +146,20 @@ function(_llvm_pgo_wire_nested_build)
     endif()
     cmake_path(GET CMAKE_BINARY_DIR PARENT_PATH directory)
     _llvm_pgo_list_targets(targets "${CMAKE_SOURCE_DIR}")
+    string(COMPARE NOTEQUAL ${LLVM_PGO_NESTED_STAGE} plain training)
     foreach(target IN LISTS targets)
       _llvm_pgo_confine_output(${target})
+      if(LLVM_PGO_NESTED_STAGE MATCHES "generate|annotate")
+        _llvm_pgo_drop_conflicting_options(${target})
+      endif()
     endforeach()
     _llvm_pgo_add_response_files(${group} "${directory}" 1)
     _llvm_pgo_propagate_link_flags("${directory}" "${MEMBERS}" "${targets}")
+    _llvm_pgo_list_outputs("${directory}/outputs" "${targets}")
+    if(training)
+      _llvm_pgo_keep_symbols(${group} "${directory}" "${targets}")
+    endif()
 
-    string(COMPARE NOTEQUAL ${LLVM_PGO_NESTED_STAGE} plain training)
     _llvm_pgo_write_manifest(used ${group} "${directory}/manifest"
                              "$<CONFIG:${LLVM_PGO_NESTED_CONFIG}>" ${training})
     list(TRANSFORM CALLS PREPEND llvm-pgo-inputs-)

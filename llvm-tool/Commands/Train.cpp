@@ -10,6 +10,8 @@
 #include "Pipeline/Evaluate.h"
 #include "Pipeline/Launcher.h"
 #include "Pipeline/Loop.h"
+#include "Pipeline/NestedLink.h"
+#include "Pipeline/StrayCopies.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -27,6 +29,7 @@ enum class Step {
   Report,
   Launch,
   LastLink,
+  NestedLink,
   Bolt
 };
 } // namespace
@@ -44,18 +47,35 @@ static cl::opt<Step> Chosen(
                clEnumValN(Step::Launch, "launch",
                           "compile or link, given the group's directory"),
                clEnumValN(Step::LastLink, "last-link", "launch, then check"),
+               clEnumValN(Step::NestedLink, "nested-link",
+                          "link, and keep the symbols"),
                clEnumValN(Step::Bolt, "bolt", "link --target, and rewrite it")),
     cl::sub(Train), cl::cat(toolOptions()));
 
 static cl::opt<std::string> Target("target", cl::desc("What is linked"),
                                    cl::sub(Train), cl::cat(toolOptions()));
 
+static Expected<bool> runLauncher() {
+  if (Chosen == Step::Bolt)
+    return linkWithBolt(Path, Target, commandWords());
+  if (Chosen == Step::NestedLink)
+    return linkNested(Path, commandWords());
+  return launch(Path, commandWords(), Chosen == Step::LastLink);
+}
+
+static Error runNestedBuilds(const Manifest &M) {
+  if (Chosen == Step::Compare)
+    return compareWithPlainBuild(M);
+  if (Chosen == Step::Report)
+    return writeGroupReport(M);
+  if (Error E = updateProfile(M, Chosen == Step::Force))
+    return E;
+  return M.BoltProgram.empty() ? Error::success() : watchBoltInputs(M);
+}
+
 static Error runTrain() {
   if (Chosen >= Step::Launch) {
-    Expected<bool> Succeeded =
-        Chosen == Step::Bolt
-            ? linkWithBolt(Path, Target, commandWords())
-            : launch(Path, commandWords(), Chosen == Step::LastLink);
+    Expected<bool> Succeeded = runLauncher();
     if (Succeeded && !*Succeeded)
       exit(1);
     return Succeeded.takeError();
@@ -65,11 +85,5 @@ static Error runTrain() {
     return M.takeError();
   if (Chosen == Step::Check)
     return reportStaleness(*M);
-  if (Chosen == Step::Compare)
-    return compareWithPlainBuild(*M);
-  if (Chosen == Step::Report)
-    return writeGroupReport(*M);
-  if (Error E = updateProfile(*M, Chosen == Step::Force))
-    return E;
-  return M->BoltProgram.empty() ? Error::success() : watchBoltInputs(*M);
+  return withdrawingCopies(*M, [&] { return runNestedBuilds(*M); });
 }

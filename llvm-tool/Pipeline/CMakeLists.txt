@@ -14,7 +14,9 @@ target_sources(
   Loop.cpp
   Manifest.cpp
   NestedBuild.cpp
+  NestedLink.cpp
   Stamp.cpp
+  StrayCopies.cpp
   Timing.cpp
   Toolchain.cpp
   TrainingInputs.cpp

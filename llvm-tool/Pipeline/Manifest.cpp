@@ -1,6 +1,7 @@
 //===- Manifest.cpp - What CMake tells the loop about a group -------------===//
 
 #include "Pipeline/Manifest.h"
+#include "Pipeline/NestedLink.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -120,6 +121,8 @@ std::vector<std::string> Manifest::linkedFiles() const {
   if (Files.empty())
     copy_if(Programs, std::back_inserter(Files),
             [](StringRef File) { return !File.ends_with(".a"); });
+  for (std::string &File : Files)
+    File = unstripped(Directory, File);
   return Files;
 }
 

@@ -3,6 +3,7 @@
 #include "Pipeline/TrainingRuns.h"
 #include "Pipeline/Isolation.h"
 #include "Pipeline/Stamp.h"
+#include "Pipeline/StrayCopies.h"
 #include "Support/Files.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -75,7 +76,7 @@ static Error runOne(ProcessSet &Processes, const Manifest &M, const Workload &W,
           : "training must exit with status 0; accept a failure in a script");
 }
 
-Error pgo::runTraining(const Manifest &M, StringRef Samples, RunPrefix Prefix) {
+static Error runAll(const Manifest &M, StringRef Samples, RunPrefix Prefix) {
   for (const Workload &W : M.Training)
     if (Error E = makeDirectory(W.Command.Directory))
       return E;
@@ -100,4 +101,8 @@ Error pgo::runTraining(const Manifest &M, StringRef Samples, RunPrefix Prefix) {
       return E;
   }
   return Error::success();
+}
+
+Error pgo::runTraining(const Manifest &M, StringRef Samples, RunPrefix Prefix) {
+  return lendingCopies(M, [&] { return runAll(M, Samples, Prefix); });
 }

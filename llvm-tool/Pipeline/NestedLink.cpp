@@ -1,0 +1,74 @@
+//===- NestedLink.cpp - Links that keep their symbols ---------------------===//
+
+#include "Pipeline/NestedLink.h"
+#include "Pipeline/Launcher.h"
+#include "Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+/// Whether the linker's \p Option drops symbols, lines or the build ID.
+static bool discards(StringRef Option) {
+  if (Option.starts_with("--"))
+    Option = Option.drop_front();
+  return is_contained({"-s", "-strip-all", "-S", "-strip-debug", "-x",
+                       "-discard-all", "-build-id=none"},
+                      Option);
+}
+
+static std::vector<std::string> withoutDiscarding(ArrayRef<std::string> Words) {
+  std::vector<std::string> Kept;
+  for (StringRef Word : Words) {
+    if (!Kept.empty() && Kept.back() == "-Xlinker" && discards(Word)) {
+      Kept.pop_back();
+    } else if (Word.consume_front("-Wl,")) {
+      SmallVector<StringRef> Options;
+      Word.split(Options, ',');
+      erase_if(Options, discards);
+      if (!Options.empty())
+        Kept.push_back("-Wl," + join(Options, ","));
+    } else if (Word != "-s") {
+      Kept.push_back(Word.str());
+    }
+  }
+  return Kept;
+}
+
+/// The copy keeps its name, for messages, and two files may share one.
+static std::string copyOf(StringRef Directory, StringRef File) {
+  SmallString<128> Real;
+  std::ignore = sys::fs::real_path(File, Real);
+  return pathIn(Directory, "linked/" + utohexstr(xxh3_64bits(Real.str())) +
+                               "/" + sys::path::filename(File));
+}
+
+Expected<bool> pgo::linkNested(StringRef Directory,
+                               ArrayRef<std::string> Words) {
+  Expected<bool> Succeeded = runBuildCommand(withoutDiscarding(Words));
+  if (!Succeeded || !*Succeeded)
+    return Succeeded;
+
+  for (auto [Previous, Output] : zip(Words, Words.drop_front())) {
+    if (Previous != "-o")
+      continue;
+    std::string Copy = copyOf(Directory, Output);
+    if (Error E = makeDirectory(sys::path::parent_path(Copy)))
+      return E;
+    if (Error E = copyProgram(Output, Copy))
+      return E;
+  }
+  return true;
+}
+
+std::string pgo::unstripped(StringRef Directory, StringRef File) {
+  std::string Copy = copyOf(Directory, File);
+  uint64_t Before, Now;
+  if (sys::fs::file_size(Copy, Before) || sys::fs::file_size(File, Now) ||
+      Before == Now)
+    return File.str();
+  return Copy;
+}
