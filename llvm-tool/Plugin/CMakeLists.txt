@@ -1,6 +1,9 @@
 # The passes that clang loads. LLVM's symbols come from that clang.
-add_library(llvm-pgo-passes MODULE InlineRecursion.cpp)
+add_library(
+  llvm-pgo-passes MODULE FastPaths.cpp FieldCopies.cpp HotSwitches.cpp
+  InlineRecursion.cpp MarkUnpredictable.cpp Plugin.cpp)
 llvm_update_compile_flags(llvm-pgo-passes)
+target_include_directories(llvm-pgo-passes PRIVATE ..)
 target_include_directories(llvm-pgo-passes SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 # A clang that lacks one of them then refuses the plug-in at once.
 target_link_options(llvm-pgo-passes PRIVATE LINKER:-z,now)

@@ -1,26 +1,23 @@
 //===- InlineRecursion.cpp - Inlining hot recursive functions -------------===//
 //
-// A pass plug-in for clang. LLVM's inliner never inlines a function that calls
-// itself, however hot, so a parser, a tree walk or a backtracking search pays
-// for a full call even where it returns at once. This inlines one level: into
-// the calls that the profile shows to make most of the function's entries,
-// whether from outside or from itself.
-//
-// It runs once the inliner has collapsed mutual recursion into direct
-// recursion. Under LTO that is before context-sensitive instrumentation, which
-// then gives each copy counts of its own.
+// LLVM's inliner never inlines a function that calls itself, however hot, so a
+// parser, a tree walk or a backtracking search pays for a full call even where
+// it returns at once. This inlines one level: into the calls that the profile
+// shows to make most of the function's entries, whether from outside or from
+// itself. The inliner has by now collapsed mutual recursion into direct
+// recursion.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Plugin/Passes.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -110,32 +107,15 @@ static bool inlineOneLevel(Function &F, FunctionAnalysisManager &FAM) {
   return true;
 }
 
-namespace {
-struct InlineRecursionPass : PassInfoMixin<InlineRecursionPass> {
-  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) {
-    auto &PSI = MAM.getResult<ProfileSummaryAnalysis>(M);
-    auto &FAM =
-        MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-    SmallVector<Function *> Candidates;
-    for (Function &F : M)
-      if (isCandidate(F, PSI))
-        Candidates.push_back(&F);
-    bool Changed = false;
-    for (Function *F : Candidates)
-      Changed |= inlineOneLevel(*F, FAM);
-    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
-  }
-};
-} // namespace
-
-static void addPass(ModulePassManager &Passes, OptimizationLevel,
-                    ThinOrFullLTOPhase) {
-  Passes.addPass(InlineRecursionPass());
-}
-
-extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  auto Register = [](PassBuilder &Builder) {
-    Builder.registerOptimizerEarlyEPCallback(addPass);
-  };
-  return {LLVM_PLUGIN_API_VERSION, "llvm-pgo", "1", Register};
+PreservedAnalyses pgo::inlineRecursion(Module &M, ModuleAnalysisManager &MAM) {
+  auto &PSI = MAM.getResult<ProfileSummaryAnalysis>(M);
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  SmallVector<Function *> Candidates;
+  for (Function &F : M)
+    if (isCandidate(F, PSI))
+      Candidates.push_back(&F);
+  bool Changed = false;
+  for (Function *F : Candidates)
+    Changed |= inlineOneLevel(*F, FAM);
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

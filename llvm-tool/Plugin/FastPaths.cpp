@@ -1,0 +1,186 @@
+//===- FastPaths.cpp - Inline fast paths for the C library ----------------===//
+//
+// No profile reaches the C library, and for a few bytes the call costs more
+// than the work. LLVM specializes a call for single sizes only. Here a hot call
+// gets code for a whole class of easy arguments, and remains for the others.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Plugin/Passes.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+namespace {
+/// Builds code in front of a call, which becomes the slow path.
+class FastPath : public IRBuilder<> {
+public:
+  explicit FastPath(Instruction &Call);
+
+  /// Takes the slow path unless \p Condition holds, which it is guessed to do
+  /// \p Odds times as often as not.
+  void require(Value *Condition, uint32_t Odds) { fork(Condition, Odds, Slow); }
+  /// Builds \p Then for when \p Condition holds, and goes on for when not.
+  void when(Value *Condition, uint32_t Odds, function_ref<void()> Then) {
+    BasicBlock *Else = addBlock();
+    fork(Condition, Odds, Else);
+    Then();
+    SetInsertPoint(Else);
+  }
+  /// Skips the call, which would have returned \p Returned.
+  void finish(Value *Returned = nullptr) {
+    if (Result)
+      Result->addIncoming(Returned, GetInsertBlock());
+    CreateBr(Done);
+  }
+
+private:
+  BasicBlock *addBlock() {
+    return BasicBlock::Create(Context, "fast", Slow->getParent(), Slow);
+  }
+  void fork(Value *Condition, uint32_t Odds, BasicBlock *Else) {
+    BasicBlock *Then = addBlock();
+    CreateCondBr(Condition, Then, Else,
+                 MDBuilder(Context).createBranchWeights(Odds, 1));
+    SetInsertPoint(Then);
+  }
+
+  BasicBlock *Slow, *Done;
+  PHINode *Result = nullptr;
+};
+} // namespace
+
+FastPath::FastPath(Instruction &Call) : IRBuilder<>(&Call) {
+  BasicBlock *Head = Call.getParent();
+  Slow = Head->splitBasicBlock(&Call, "slow");
+  Done = Slow->splitBasicBlock(Call.getNextNode(), "done");
+  if (!Call.getType()->isVoidTy()) {
+    Result = PHINode::Create(Call.getType(), 2, "", Done->begin());
+    Call.replaceAllUsesWith(Result);
+    Result->addIncoming(&Call, Slow);
+  }
+  Head->getTerminator()->eraseFromParent();
+  SetInsertPoint(Head);
+}
+
+static StringRef copyFewBytes(MemTransferInst &Copy) {
+  FastPath B(Copy);
+  Value *Size = B.CreateZExt(Copy.getLength(), B.getInt64Ty());
+  // All loads come first, as the two ranges of a memmove may overlap.
+  auto Move = [&](Type *T, ArrayRef<Value *> Offsets) {
+    auto Loaded = map_to_vector(Offsets, [&](Value *Offset) {
+      return B.CreateAlignedLoad(T, B.CreatePtrAdd(Copy.getRawSource(), Offset),
+                                 Align(1));
+    });
+    for (auto [Offset, V] : zip_equal(Offsets, Loaded))
+      B.CreateAlignedStore(V, B.CreatePtrAdd(Copy.getRawDest(), Offset),
+                           Align(1));
+    B.finish();
+  };
+  B.require(B.CreateICmpULE(Size, B.getInt64(16)), 4);
+  B.when(B.CreateICmpUGE(Size, B.getInt64(4)), 1, [&] {
+    // Four words, which overlap, cover each of these sizes with no branch. The
+    // inner two are 0, 4 or 8 bytes from either end.
+    Value *Last = B.CreateSub(Size, B.getInt64(4));
+    Value *Inner = B.CreateLShr(B.CreateAnd(Size, 24), 1);
+    Move(B.getInt32Ty(),
+         {B.getInt64(0), Inner, B.CreateSub(Last, Inner), Last});
+  });
+  B.when(B.CreateIsNotNull(Size), 4, [&] {
+    Move(B.getInt8Ty(), {B.getInt64(0), B.CreateLShr(Size, 1),
+                         B.CreateSub(Size, B.getInt64(1))});
+  });
+  B.finish();
+  return "copies of up to 16 bytes inlined";
+}
+
+static StringRef compareFirstByte(CallInst &Call) {
+  FastPath B(Call);
+  B.require(B.CreateIsNotNull(Call.getArgOperand(2)), 99);
+  auto First = [&](unsigned Index) {
+    return B.CreateZExt(B.CreateLoad(B.getInt8Ty(), Call.getArgOperand(Index)),
+                        Call.getType());
+  };
+  Value *Left = First(0);
+  Value *Difference = B.CreateSub(Left, First(1));
+  B.require(B.CreateIsNotNull(Difference), 1);
+  B.finish(Difference);
+  return "comparison of the first byte inlined";
+}
+
+// memchr stops at a match, so a caller may give a size beyond the end of the
+// object. The load therefore stays within a page, and is volatile, so that the
+// optimizer concludes nothing from it.
+static StringRef searchFewBytes(CallInst &Call) {
+  constexpr uint64_t PageSize = 4096, Width = 16;
+  FastPath B(Call);
+  Value *Text = Call.getArgOperand(0), *Size = Call.getArgOperand(2);
+  Value *InPage =
+      B.CreateAnd(B.CreatePtrToInt(Text, B.getInt64Ty()), PageSize - 1);
+  B.require(B.CreateICmpULE(InPage, B.getInt64(PageSize - Width)), 99);
+  B.require(B.CreateICmpUGE(Size, B.getInt64(Width)), 4);
+  Value *Wanted = B.CreateVectorSplat(
+      Width, B.CreateTrunc(Call.getArgOperand(1), B.getInt8Ty()));
+  Value *Bytes = B.CreateAlignedLoad(Wanted->getType(), Text, Align(1),
+                                     /*isVolatile=*/true);
+  Value *Matches = B.CreateZExt(
+      B.CreateBitCast(B.CreateICmpEQ(Bytes, Wanted), B.getInt16Ty()),
+      B.getInt64Ty());
+  B.require(B.CreateIsNotNull(Matches), 2);
+  B.finish(B.CreatePtrAdd(
+      Text, B.CreateBinaryIntrinsic(Intrinsic::cttz, Matches, B.getTrue())));
+  return "search of the first 16 bytes inlined";
+}
+
+// Interpreters keep integers in doubles. fmod is exact, so on positive whole
+// numbers it equals the integer remainder, and it leaves errno alone.
+static StringRef divideWholeNumbers(Instruction &Call) {
+  FastPath B(Call);
+  Type *Double = Call.getType();
+  Value *Whole[2];
+  for (unsigned Index : {0, 1}) {
+    Value *V = Call.getOperand(Index);
+    B.require(B.CreateFCmpOGE(V, ConstantFP::get(Double, 1)), 99);
+    B.require(B.CreateFCmpOLT(V, ConstantFP::get(Double, 0x1p63)), 99);
+    Whole[Index] = B.CreateFPToSI(V, B.getInt64Ty());
+    B.require(B.CreateFCmpOEQ(B.CreateSIToFP(Whole[Index], Double), V), 9);
+  }
+  B.finish(B.CreateSIToFP(B.CreateURem(Whole[0], Whole[1]), Double));
+  return "remainder of whole numbers inlined";
+}
+
+StringRef pgo::addFastPath(Instruction &I, FunctionAnalysisManager &FAM) {
+  Function &F = *I.getFunction();
+  if (I.getOpcode() == Instruction::FRem)
+    return I.getType()->isDoubleTy() ? divideWholeNumbers(I) : "";
+  auto *Call = dyn_cast<CallInst>(&I);
+  if (!Call || Call->isMustTailCall())
+    return "";
+  if (auto *Copy = dyn_cast<MemTransferInst>(Call))
+    return Copy->isVolatile() || isa<Constant>(Copy->getLength())
+               ? ""
+               : copyFewBytes(*Copy);
+
+  // This respects -fno-builtin.
+  const auto &Library = FAM.getResult<TargetLibraryAnalysis>(F);
+  LibFunc Callee;
+  if (!Library.getLibFunc(*Call, Callee) || !Library.has(Callee))
+    return "";
+  if ((Callee == LibFunc_memcmp || Callee == LibFunc_bcmp) &&
+      !isa<Constant>(Call->getArgOperand(2)))
+    return compareFirstByte(*Call);
+  // Elsewhere a vector's mask is dear, and memory may be tagged.
+  if (Callee == LibFunc_memchr && F.getParent()->getTargetTriple().isX86() &&
+      !isa<Constant>(Call->getArgOperand(0)) &&
+      !F.hasFnAttribute(Attribute::NoImplicitFloat))
+    return searchFewBytes(*Call);
+  if (Callee == LibFunc_fmod && !Call->isStrictFP())
+    return divideWholeNumbers(I);
+  return "";
+}

@@ -1,0 +1,141 @@
+//===- HotSwitches.cpp - Cheaper dispatch for hot switches ----------------===//
+//
+// A jump table costs an indirect jump, which is slower than a conditional one
+// and harder to predict. If a few cases take most of the runs, they are tested
+// first; LLVM does that for one case, and only above 66%. A large switch with
+// no such cases, in a loop, is an interpreter's: it becomes a computed goto,
+// which LLVM copies to the end of each case, so that each is predicted on its
+// own.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Plugin/Passes.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ProfDataUtils.h"
+#include <numeric>
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+/// How often each block is gone to.
+using TargetWeights = MapVector<BasicBlock *, uint64_t>;
+
+/// Cases that only choose a value can become a table of values, with no jump.
+static size_t countWorking(const TargetWeights &Targets) {
+  return count_if(Targets.keys(), [](const BasicBlock *BB) {
+    return !BB->getSingleSuccessor() ||
+           !BB->getFirstNonPHIOrDbg()->isTerminator();
+  });
+}
+
+/// \p Weights are by successor: the default's, and then each case's.
+static bool peelCases(SwitchInst &Switch, MutableArrayRef<uint32_t> Weights,
+                      const TargetWeights &Targets) {
+  constexpr unsigned MaxPeeled = 4, MinPercentOfRest = 30;
+  uint64_t Total = std::accumulate(Weights.begin(), Weights.end(), uint64_t());
+  auto Hottest = to_vector(seq<unsigned>(1, Weights.size()));
+  stable_sort(Hottest, [&](auto A, auto B) { return Weights[A] > Weights[B]; });
+  uint64_t Rest = Total;
+  SmallVector<std::pair<unsigned, uint64_t>> Peeled;
+  for (unsigned Index : ArrayRef(Hottest).take_front(MaxPeeled)) {
+    uint64_t Weight = Weights[Index];
+    // To tell apart values that go the same way would be one more guess.
+    if (Weight * 100 <= Rest * MinPercentOfRest ||
+        Weight * 10 < Targets.lookup(Switch.getSuccessor(Index)) * 9)
+      break;
+    Peeled.emplace_back(Index, Rest -= Weight);
+  }
+  if (Peeled.empty() || Rest > Total / 2)
+    return false;
+
+  for (auto [Index, Others] : Peeled) {
+    auto Case = SwitchInst::CaseIt::fromSuccessorIndex(&Switch, Index);
+    BasicBlock *Test = Switch.getParent(), *Target = Case->getCaseSuccessor();
+    BasicBlock *Next = Test->splitBasicBlock(&Switch, "unpeeled");
+    Test->getTerminator()->eraseFromParent();
+    IRBuilder<> B(Test);
+    B.SetCurrentDebugLocation(Switch.getDebugLoc());
+    // SimplifyCFG would fold a test of the plain value back into the switch.
+    // By now llvm.expect is only a copy that it cannot see through.
+    Value *Tested =
+        B.CreateIntrinsic(Intrinsic::expect, {Switch.getCondition()->getType()},
+                          {Switch.getCondition(), Case->getCaseValue()});
+    BranchInst *Branch = B.CreateCondBr(
+        B.CreateICmpEQ(Tested, Case->getCaseValue()), Target, Next);
+    setFittedBranchWeights(*Branch, {std::exchange(Weights[Index], 0), Others},
+                           /*IsExpected=*/false);
+    for (PHINode &Phi : Target->phis())
+      Phi.addIncoming(Phi.getIncomingValueForBlock(Next), Test);
+  }
+  setBranchWeights(Switch, Weights, /*IsExpected=*/false);
+  return true;
+}
+
+static bool makeComputedGoto(SwitchInst &Switch, const TargetWeights &Targets) {
+  constexpr uint64_t MinTargets = 32, MaxEntries = 1024;
+  Function &F = *Switch.getFunction();
+  BasicBlock *Dispatch = Switch.getParent();
+  uint64_t Last = 0;
+  for (auto Case : Switch.cases())
+    Last = std::max(Last, Case.getCaseValue()->getLimitedValue());
+  // The table refers into this very copy of the function, so the linker must
+  // keep that copy.
+  if (countWorking(Targets) < MinTargets || Last >= MaxEntries ||
+      !F.isStrongDefinitionForLinker() || F.hasComdat() ||
+      F.getFnAttribute("no-jump-tables").getValueAsBool())
+    return false;
+  SmallVector<BasicBlock *> Next(successors(Dispatch));
+  if (!isPotentiallyReachableFromMany(Next, Dispatch, nullptr))
+    return false;
+
+  // One more entry takes all values that are out of range, with no branch.
+  SmallVector<Constant *> Entries(Last + 2,
+                                  BlockAddress::get(Switch.getDefaultDest()));
+  for (auto Case : Switch.cases())
+    Entries[Case.getCaseValue()->getZExtValue()] =
+        BlockAddress::get(Case.getCaseSuccessor());
+  IRBuilder<> B(&Switch);
+  auto *Type = ArrayType::get(B.getPtrTy(), Entries.size());
+  auto *Table = new GlobalVariable(
+      *F.getParent(), Type, /*isConstant=*/true, GlobalValue::PrivateLinkage,
+      ConstantArray::get(Type, Entries), "dispatch");
+  Value *Index = B.CreateBinaryIntrinsic(
+      Intrinsic::umin, B.CreateZExt(Switch.getCondition(), B.getInt64Ty()),
+      B.getInt64(Last + 1));
+  IndirectBrInst *Goto = B.CreateIndirectBr(
+      B.CreateLoad(B.getPtrTy(), B.CreateGEP(B.getPtrTy(), Table, Index)));
+  for (BasicBlock *Target : Targets.keys())
+    Goto->addDestination(Target);
+  setFittedBranchWeights(*Goto, to_vector(Targets.values()),
+                         /*IsExpected=*/false);
+
+  // Cases that share a target now share one edge.
+  SmallPtrSet<BasicBlock *, 32> Seen;
+  for (BasicBlock *Target : successors(&Switch))
+    if (!Seen.insert(Target).second)
+      Target->removePredecessor(Dispatch, /*KeepOneInputPHIs=*/true);
+  Switch.eraseFromParent();
+  return true;
+}
+
+StringRef pgo::lowerSwitch(Instruction &I, FunctionAnalysisManager &) {
+  // For fewer, LLVM tests ranges or bits and makes no jump table.
+  constexpr unsigned MinTargets = 4;
+  auto *Switch = dyn_cast<SwitchInst>(&I);
+  SmallVector<uint32_t> Weights;
+  if (!Switch || Switch->getCondition()->getType()->getIntegerBitWidth() > 64 ||
+      !extractBranchWeights(I, Weights))
+    return "";
+  TargetWeights Targets;
+  for (auto [Target, Weight] : zip_equal(successors(Switch), Weights))
+    Targets[Target] += Weight;
+  if (countWorking(Targets) < MinTargets)
+    return "";
+  if (peelCases(*Switch, Weights, Targets))
+    return "hottest cases tested first";
+  return makeComputedGoto(*Switch, Targets) ? "switch made a computed goto"
+                                            : "";
+}
