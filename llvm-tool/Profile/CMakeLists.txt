@@ -2,6 +2,7 @@ target_sources(
   LLVMPGOCore PRIVATE
   AddressCounts.cpp
   BoltProfile.cpp
+  BranchPrediction.cpp
   CallGraph.cpp
   CallGraphFromGmon.cpp
   CallGraphFromRecording.cpp
