@@ -8,7 +8,7 @@ AddPGOTarget
   into it, with profile-guided optimization::
 
     add_pgo_target(<target>
-      [MODE cs|instr|autofdo|csspgo]
+      [MODE cs|instr|autofdo|csspgo|tune]
       [TRAIN <command> [<arg>...]]...
       [TRAIN_TESTS [<ctest-arg>...]]
       [TRAIN_CACHE <variable=value>...]
@@ -36,6 +36,7 @@ option(LLVM_PGO_RETRAIN "Train again when the program or its inputs change" ON)
 option(LLVM_PGO_PAIRED "Time two builds at once on one core, not in turn" OFF)
 set(LLVM_PGO_MAX_STALE "" CACHE STRING
     "The percentage of a PROFILE that may be stale before the build fails")
+set(LLVM_PGO_TUNE_BUDGET 600 CACHE STRING "Seconds that MODE tune may search")
 
 include("${CMAKE_CURRENT_LIST_DIR}/LLVMPGOBolt.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/LLVMPGOGroups.cmake")
@@ -118,7 +119,7 @@ function(_llvm_pgo_add_word call run keyword count word)
   elseif(keyword STREQUAL "" OR count GREATER 0)
     _llvm_pgo_fail("${ROOT}" "unexpected argument '${word}'")
   else()
-    set(takes_MODE "cs|instr|autofdo|csspgo")
+    set(takes_MODE "cs|instr|autofdo|csspgo|tune")
     set(takes_LTO "thin|full|off")
     if(keyword STREQUAL "PROFILE")
       cmake_path(ABSOLUTE_PATH word BASE_DIRECTORY "${DIR}" NORMALIZE)

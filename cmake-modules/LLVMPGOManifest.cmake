@@ -159,7 +159,8 @@ endfunction()
 # Generates the manifest `file` if the generator expression `condition` holds,
 # and gives the targets that its commands name.
 function(_llvm_pgo_write_manifest result group file condition training)
-  _llvm_pgo_get(${group} ROOT CALLS MODE LTO PROFILE BOLT_PROGRAM)
+  _llvm_pgo_get(${group} ROOT CALLS MODE LTO LTO_IS_CHOSEN PROFILE
+                BOLT_PROGRAM)
   set(manifest "")
   foreach(call IN LISTS CALLS)
     _llvm_pgo_record_runs(${call} ${training})
@@ -190,6 +191,8 @@ function(_llvm_pgo_write_manifest result group file condition training)
   _llvm_pgo_record(binary-dir "${CMAKE_BINARY_DIR}")
   _llvm_pgo_record(mode ${MODE})
   _llvm_pgo_record(lto ${LTO})
+  _llvm_pgo_record(lto-is-chosen ${LTO_IS_CHOSEN})
+  _llvm_pgo_record(budget "${LLVM_PGO_TUNE_BUDGET}")
   _llvm_pgo_record(profile "${PROFILE}")
   _llvm_pgo_record(bolt "${BOLT_PROGRAM}")
   _llvm_pgo_record(retrain "$<BOOL:${LLVM_PGO_RETRAIN}>")

@@ -76,16 +76,20 @@ endfunction()
 
 # Adds <target>-pgo-train and the like, which need `used` to be built.
 function(_llvm_pgo_add_user_targets group home condition used)
-  _llvm_pgo_get(${group} ROOT ROOTS CALLS)
+  _llvm_pgo_get(${group} ROOT ROOTS CALLS MODE)
   set(name ${ROOT})
   set(suffixes train compare report)
   set(steps force compare report)
+  if(MODE STREQUAL "tune")
+    list(APPEND suffixes tune)
+    list(APPEND steps tune)
+  endif()
   foreach(suffix step IN ZIP_LISTS suffixes steps)
     _llvm_pgo_step(command ${step} "${home}" "${condition}")
     add_custom_target(${name}-pgo-${suffix} COMMAND ${command}
                       COMMENT "Running ${name}-pgo-${suffix}"
                       USES_TERMINAL VERBATIM)
-    if(NOT suffix STREQUAL "train")
+    if(suffix MATCHES "compare|report")
       add_dependencies(${name}-pgo-${suffix} ${ROOTS} ${used})
     endif()
     foreach(call IN LISTS CALLS)
@@ -168,6 +172,10 @@ function(_llvm_pgo_wire_outer_build)
   if(NOT "${LLVM_PGO_MAX_STALE}" MATCHES "^([0-9]*\\.?[0-9]+)?$")
     message(FATAL_ERROR "LLVM_PGO_MAX_STALE takes a number, such as 10, "
                         "not '${LLVM_PGO_MAX_STALE}'")
+  endif()
+  if(NOT "${LLVM_PGO_TUNE_BUDGET}" MATCHES "^[0-9]*\\.?[0-9]+$")
+    message(FATAL_ERROR "LLVM_PGO_TUNE_BUDGET takes seconds, such as 600, "
+                        "not '${LLVM_PGO_TUNE_BUDGET}'")
   endif()
   get_property(multiple GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
   set(given "${CMAKE_BUILD_TYPE}")

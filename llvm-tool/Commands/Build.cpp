@@ -5,6 +5,7 @@
 #include "Pipeline/Injection.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -60,7 +61,15 @@ static cl::opt<std::string>
     StopAfter("stop-after", cl::value_desc("seconds"),
               cl::desc("End a server with SIGTERM after this long"),
               cl::sub(Build), cl::cat(toolOptions()));
-
+static cl::opt<std::string>
+    Benchmark("benchmark", cl::value_desc("command"),
+              cl::desc("What mode tune times: one argument, whose words are "
+                       "split as by a shell"),
+              cl::sub(Build), cl::cat(toolOptions()));
+static cl::opt<std::string>
+    Budget("budget", cl::value_desc("seconds"),
+           cl::desc("How long mode tune may search (default 600)"),
+           cl::sub(Build), cl::cat(toolOptions()));
 static cl::opt<bool>
     UseBolt("bolt", cl::desc("Optimize the linked files with BOLT as well"),
             cl::sub(Build), cl::cat(toolOptions()));
@@ -70,6 +79,12 @@ static Error runBuild() {
     return makeError("no training command", "give one after --, as in: -- " +
                                                 Targets.front() +
                                                 " typical-input");
+  if (Method == Mode::Tune && Benchmark.empty() && ProfileFile.empty())
+    return makeError("mode tune has nothing to time",
+                     "give a command, as in: --benchmark='" + Targets.front() +
+                         " other-input'");
+  if (Method != Mode::Tune && Budget.getNumOccurrences())
+    return makeError("only mode tune takes --budget", "add --mode=tune");
   InjectionOptions Opts;
   Opts.SourceDir = absolutePath(SourceDir);
   Opts.BinaryDir = absolutePath(BinaryDir);
@@ -78,6 +93,13 @@ static Error runBuild() {
   Opts.Targets = Targets;
   Opts.Command = commandWords();
   Opts.TrainOnTests = Tests;
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(Benchmark, Saver, Words);
+  Opts.Benchmark.assign(Words.begin(), Words.end());
+  if (Budget.getNumOccurrences())
+    Opts.Definitions.push_back("LLVM_PGO_TUNE_BUDGET=" + Budget);
   auto Pass = [&](const cl::Option &Option, StringRef Keyword,
                   StringRef Value) {
     if (Option.getNumOccurrences())

@@ -2,7 +2,6 @@
 
 #include "Commands/Command.h"
 #include "Commands/PipelineOptions.h"
-#include "Pipeline/Stamp.h"
 #include "Pipeline/Toolchain.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -65,6 +64,9 @@ static Error runFlags() {
   Opts.Method = Method;
   Opts.Step = Step;
   Opts.LTO = LTO;
+  if (Method == Mode::Tune)
+    return makeError("mode tune searches by building, so it has no flags",
+                     "use add_pgo_target or 'llvm-pgo build', or another mode");
   if (Step == Stage::CSGenerate && Method != Mode::CS)
     return makeError("only mode cs has the stage cs-generate");
   if (Opts.readsProfile() == ProfileFile.empty())
@@ -72,12 +74,11 @@ static Error runFlags() {
                      (ProfileFile.empty() ? " needs" : " takes no") +
                      " --profile");
   if (Opts.readsProfile()) {
-    Opts.Profile = absolutePath(ProfileFile);
-    Opts.ProfileHash = hashFile(Opts.Profile);
+    std::string Plugin;
     if (!commandWords().empty())
-      if (Error E =
-              Toolchain(commandWords()).usablePlugin().moveInto(Opts.Plugin))
+      if (Error E = Toolchain(commandWords()).usablePlugin().moveInto(Plugin))
         return E;
+    Opts.setInputs(absolutePath(ProfileFile), Plugin);
   }
   bool All = !Compile && !Archive && !Link;
   if (Opts.counts() && (All || Link))

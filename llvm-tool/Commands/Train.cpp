@@ -24,6 +24,7 @@ namespace {
 enum class Step {
   Update,
   Force,
+  Tune,
   Check,
   Compare,
   Report,
@@ -40,6 +41,7 @@ static cl::opt<Step> Chosen(
     "step", cl::desc("What to do"), cl::init(Step::Update),
     cl::values(clEnumValN(Step::Update, "update", "train if that is due"),
                clEnumValN(Step::Force, "force", "train now"),
+               clEnumValN(Step::Tune, "tune", "search now"),
                clEnumValN(Step::Check, "check", "report a stale PROFILE"),
                clEnumValN(Step::Compare, "compare",
                           "time against the plain build"),
@@ -63,12 +65,15 @@ static Expected<bool> runLauncher() {
   return launch(Path, commandWords(), Chosen == Step::LastLink);
 }
 
-static Error runNestedBuilds(const Manifest &M) {
+static Error runNestedBuilds(Manifest &M) {
   if (Chosen == Step::Compare)
     return compareWithPlainBuild(M);
   if (Chosen == Step::Report)
     return writeGroupReport(M);
-  if (Error E = updateProfile(M, Chosen == Step::Force))
+  Forced Wanted = Chosen == Step::Tune    ? Forced::Search
+                  : Chosen == Step::Force ? Forced::Training
+                                          : Forced::Nothing;
+  if (Error E = updateProfile(M, Wanted))
     return E;
   return M.BoltProgram.empty() ? Error::success() : watchBoltInputs(M);
 }

@@ -153,7 +153,7 @@ Expected<BoltStep::MaybeProfile> BoltStep::profile() const {
           return recordTraining(Nested, path("samples"));
         }))
       return E;
-    Counting.Recordings = listFiles(path("samples"), ".data");
+    Counting.Recordings = recordingsIn(path("samples"));
     BoltProfileFile Profile = {path("profile.txt"), /*IsPreAggregated=*/true};
     Expected<SampleAccount> Account =
         convertForBolt({Linked.path().str()}, Counting, Profile.Path);
@@ -271,7 +271,7 @@ Expected<bool> pgo::linkWithBolt(StringRef GroupDirectory, StringRef Target,
   std::string Linked = pathIn(Scratch, "linked");
   {
     SetAside Earlier(File);
-    append_values(Words, "-Wl,--emit-relocs", "-Wl,--build-id");
+    append_range(Words, boltLinkFlags());
     Expected<bool> Succeeded = runBuildCommand(Words);
     if (!Succeeded || !*Succeeded)
       return Succeeded;

@@ -3,7 +3,9 @@ target_sources(
   Bolt.cpp
   BoltStep.cpp
   CacheForwarding.cpp
+  Candidates.cpp
   CheckedInProfile.cpp
+  Choices.cpp
   Collect.cpp
   Doctor.cpp
   Evaluate.cpp
@@ -15,9 +17,11 @@ target_sources(
   Manifest.cpp
   NestedBuild.cpp
   NestedLink.cpp
+  Search.cpp
   Stamp.cpp
   StrayCopies.cpp
   Timing.cpp
   Toolchain.cpp
   TrainingInputs.cpp
-  TrainingRuns.cpp)
+  TrainingRuns.cpp
+  TuningFile.cpp)

@@ -1,6 +1,7 @@
 //===- CheckedInProfile.cpp - The PROFILE keyword -------------------------===//
 
 #include "Pipeline/CheckedInProfile.h"
+#include "Pipeline/Collect.h"
 #include "Profile/Merge.h"
 #include "Profile/Staleness.h"
 #include "Report/TrainingSummary.h"
@@ -27,6 +28,10 @@ Error pgo::validateCheckedInProfile(const Manifest &M) {
   if (!sys::fs::exists(Path))
     return makeFileError(Path, "the PROFILE of " + M.Name + " does not exist",
                          howToRefresh(M));
+  if (M.Tunes && !sys::fs::exists(M.tuningFile()))
+    return makeFileError(M.tuningFile(),
+                         "MODE tune needs this file beside the PROFILE",
+                         howToRefresh(M));
   Expected<ProfileDigest> Digest = digestProfile(Path);
   if (!Digest)
     return makeError(toString(Digest.takeError()), howToRefresh(M));
@@ -37,8 +42,10 @@ Error pgo::validateCheckedInProfile(const Manifest &M) {
       : Digest->Source == ProfileDigest::Kind::LineSamples ? Mode::AutoFDO
                                                            : Mode::CS;
   if (Fitting != (M.Method == Mode::Instr ? Mode::CS : M.Method))
-    return makeFileError(Path, "not a profile for MODE " + nameOf(M.Method),
-                         "give add_pgo_target MODE " + nameOf(Fitting));
+    return makeFileError(
+        Path, "not a profile for MODE " + nameOf(M.Method),
+        M.Tunes ? howToRefresh(M)
+                : ("give add_pgo_target MODE " + nameOf(Fitting)).str());
   return Error::success();
 }
 
@@ -55,9 +62,8 @@ Error pgo::checkIn(const Manifest &M, StringRef Trained) {
       Opts.Write.Encoding = ProfileEncoding::Text;
     return mergeSampleProfiles(Input, Path, Opts);
   }
-  InstrMergeOptions Opts;
+  InstrMergeOptions Opts = portableFormat();
   Opts.Text = Text;
-  Opts.PreviousVersion = true;
   return mergeInstrProfiles(Input, Path, Opts);
 }
 

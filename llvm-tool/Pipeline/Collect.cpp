@@ -15,8 +15,7 @@
 using namespace llvm;
 using namespace llvm::pgo;
 
-/// Every clang that we drive reads the previous version of the format.
-static InstrMergeOptions portableFormat() {
+InstrMergeOptions pgo::portableFormat() {
   InstrMergeOptions Opts;
   Opts.PreviousVersion = true;
   return Opts;
@@ -79,9 +78,13 @@ static Error record(const Manifest &Trained, StringRef Samples, uint64_t Rate) {
   return runTraining(Trained, Samples, Recorder);
 }
 
+std::vector<std::string> pgo::recordingsIn(StringRef Samples) {
+  return listFiles(Samples, ".data");
+}
+
 static uint64_t recordedBytes(StringRef Samples) {
   uint64_t Total = 0, Size;
-  for (const std::string &File : listFiles(Samples, ".data"))
+  for (const std::string &File : recordingsIn(Samples))
     Total += sys::fs::file_size(File, Size) ? 0 : Size;
   return Total;
 }
@@ -104,16 +107,16 @@ Error pgo::recordTraining(const Manifest &Trained, StringRef Samples) {
   return Error::success();
 }
 
-static Error sample(const NestedBuild &Build, const Manifest &Trained,
-                    StringRef Output) {
+static Error sample(Mode Method, const NestedBuild &Build,
+                    const Manifest &Trained, StringRef Output) {
   constexpr uint64_t Fewest = 200;
   if (Error E = recordTraining(Trained, Build.samplesDirectory()))
     return E;
   ConvertOptions Opts;
   for (const std::string &File : Trained.linkedFiles())
     Opts.Binaries.emplace_back().Path = File;
-  Opts.Counting.Recordings = Build.recordings();
-  Opts.Counting.UseStacks = Trained.Method == Mode::CSSPGO;
+  Opts.Counting.Recordings = recordingsIn(Build.samplesDirectory());
+  Opts.Counting.UseStacks = Method == Mode::CSSPGO;
   Opts.Output = (Output + ".new").str();
   FileRemover Remover(Opts.Output);
   Expected<SampleAccount> Account = convertSamples(Opts);
@@ -135,8 +138,11 @@ static Error sample(const NestedBuild &Build, const Manifest &Trained,
 
 Error pgo::collectProfile(const Manifest &Outer, const NestedBuild &First,
                           const Manifest &Trained, StringRef Output) {
+  if (Trained.Training.empty())
+    return makeError(Outer.Name + ": there is nothing to train on",
+                     "give add_pgo_target TRAIN or TRAIN_TESTS");
   if (isSampling(Outer.Method))
-    return sample(First, Trained, Output);
+    return sample(Outer.Method, First, Trained, Output);
   if (Outer.Method == Mode::Instr)
     return runAndSum(First, Trained, {}, Output);
 

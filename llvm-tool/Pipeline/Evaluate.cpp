@@ -1,6 +1,7 @@
 //===- Evaluate.cpp - What a group gained ---------------------------------===//
 
 #include "Pipeline/Evaluate.h"
+#include "Pipeline/Collect.h"
 #include "Pipeline/Loop.h"
 #include "Pipeline/NestedBuild.h"
 #include "Pipeline/Stamp.h"
@@ -11,16 +12,6 @@
 
 using namespace llvm;
 using namespace llvm::pgo;
-
-static Expected<Contestant> contestantOf(const Manifest &M) {
-  if (!M.Benchmark && (M.Training.empty() || M.Training.front().StopAfter))
-    return makeError(M.Name + ": there is nothing to time",
-                     "give add_pgo_target a BENCHMARK command");
-  const Workload &W = M.Benchmark ? *M.Benchmark : M.Training.front();
-  if (Error E = makeDirectory(W.Command.Directory))
-    return E;
-  return Contestant{M.Targets.front().File, W.Command};
-}
 
 /// A comparison holds for as long as the optimized files and the command do.
 static Stamp stampComparison(const Manifest &M) {
@@ -85,7 +76,7 @@ Error pgo::writeGroupReport(const Manifest &M) {
   Opts.Plain = Plain->linkedFiles();
   Opts.Optimized = M.linkedFiles();
   if (M.CheckedInProfile.empty() && M.Retrain)
-    Opts.Traces = Profiled.recordings();
+    Opts.Traces = recordingsIn(Profiled.samplesDirectory());
   if (stampComparison(M).isCurrent())
     Opts.Comparison = M.path("comparison.json");
   if (Error E = writeReport(Opts))

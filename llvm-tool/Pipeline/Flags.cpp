@@ -1,7 +1,9 @@
 //===- Flags.cpp - The one table of compiler and linker flags -------------===//
 
 #include "Pipeline/Flags.h"
+#include "Pipeline/Stamp.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -12,7 +14,8 @@ template <> ArrayRef<Spelling<Mode>> pgo::spellings() {
       {Mode::Instr, "instr", "IR instrumentation"},
       {Mode::CS, "cs", "instr, and again after inlining"},
       {Mode::AutoFDO, "autofdo", "branch samples, matched by line"},
-      {Mode::CSSPGO, "csspgo", "branch samples and stacks, matched by probe"}};
+      {Mode::CSSPGO, "csspgo", "branch samples and stacks, matched by probe"},
+      {Mode::Tune, "tune", "search for the fastest mode and options"}};
   return Table;
 }
 
@@ -34,6 +37,12 @@ template <> ArrayRef<Spelling<Stage>> pgo::spellings() {
   return Table;
 }
 
+void FlagOptions::setInputs(StringRef ProfilePath, StringRef PluginPath) {
+  Profile = ProfilePath;
+  Plugin = PluginPath;
+  ProfileHash = hashFile(Profile) + hashFile(Plugin);
+}
+
 namespace {
 class FlagTable {
 public:
@@ -51,18 +60,23 @@ private:
     compile({Word});
     link({Word});
   }
-  /// An option of the optimizer, which under LTO runs in the linker too. lld,
-  /// GNU ld and mold all take this spelling.
+  /// lld, GNU ld and mold all take this spelling.
+  void linkTime(const std::string &Option) {
+    link({"-Xlinker", "-plugin-opt=" + Option});
+  }
+  /// An option of the optimizer, which under LTO runs in the linker too.
   void optimizer(const std::string &Option) {
     compile({"-mllvm", Option});
     if (LTO != LTOKind::Off)
-      link({"-Xlinker", "-plugin-opt=" + Option});
+      linkTime(Option);
   }
 
   void addLTO();
   void addCounting();
   void addSampling();
   void addProfile();
+  void addDefaults();
+  void addChoice(const Choice &C);
   void addTuning();
 
   const FlagOptions &Opts;
@@ -140,7 +154,7 @@ void FlagTable::addProfile() {
 }
 
 /// What measures as a gain across programs, once there is a profile.
-void FlagTable::addTuning() {
+void FlagTable::addDefaults() {
   optimizer("-hot-callsite-threshold=10000");
   optimizer("-enable-ext-tsp-block-placement");
   if (Opts.OnlyExecutables)
@@ -149,9 +163,52 @@ void FlagTable::addTuning() {
     compile({"-fpass-plugin=" + Opts.Plugin});
 }
 
+void FlagTable::addChoice(const Choice &C) {
+  for (StringRef Word : split(C.Options, ' ')) {
+    std::string Option = Word.str();
+    switch (C.Kind) {
+    case Choice::CodeGen:
+      if (Opts.Step != Stage::Use)
+        break;
+      if (LTO == LTOKind::Off)
+        compile({"-mllvm", Option});
+      else
+        linkTime(Option);
+      break;
+    case Choice::Link:
+      link({Option});
+      break;
+    case Choice::Optimizer:
+      optimizer(Option);
+      break;
+    case Choice::Plugin:
+      if (!Opts.Plugin.empty())
+        compile({"-mllvm", Option});
+      break;
+    case Choice::FullLTO:
+      break;
+    }
+  }
+}
+
+void FlagTable::addTuning() {
+  for (const Choice *C : Opts.Tuned.Choices)
+    addChoice(*C);
+  if (Opts.Plugin.empty() || Opts.Tuned.Unpredictable.empty())
+    return;
+  // To ask for any remark keeps source positions, without debug information.
+  compile({"-Rpass=llvm-pgo-positions"});
+  optimizer("-speculate-unpredictables");
+  for (const std::string &Position : Opts.Tuned.Unpredictable)
+    compile({"-mllvm", "-llvm-pgo-unpredictable=" + Position});
+}
+
 FlagTable::FlagTable(const FlagOptions &Opts) : Opts(Opts), LTO(Opts.LTO) {
   if (Opts.Step == Stage::Plain)
     return;
+  if (LTO == LTOKind::Thin && Opts.readsProfile() &&
+      Opts.Tuned.has(Choice::FullLTO))
+    LTO = LTOKind::Full;
   // The first counters go in long before LTO, which would only cost time.
   if (Opts.counts() && Opts.Step != Stage::CSGenerate)
     LTO = LTOKind::Off;
@@ -166,10 +223,15 @@ FlagTable::FlagTable(const FlagOptions &Opts) : Opts(Opts), LTO(Opts.LTO) {
     addCounting();
   if (Opts.readsProfile()) {
     addProfile();
+    addDefaults();
     addTuning();
   }
 }
 
 BuildFlags pgo::flagsFor(const FlagOptions &Opts) {
   return FlagTable(Opts).Flags;
+}
+
+std::vector<std::string> pgo::boltLinkFlags() {
+  return {"-Wl,--emit-relocs", "-Wl,--build-id"};
 }

@@ -3,6 +3,7 @@
 #ifndef LLVM_PGO_PIPELINE_FLAGS_H
 #define LLVM_PGO_PIPELINE_FLAGS_H
 
+#include "Pipeline/Choices.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <optional>
@@ -11,7 +12,8 @@
 
 namespace llvm::pgo {
 
-enum class Mode { Instr, CS, AutoFDO, CSSPGO };
+/// Tune has no flags of its own: it stands for whichever mode its search chose.
+enum class Mode { Instr, CS, AutoFDO, CSSPGO, Tune };
 enum class LTOKind { Thin, Full, Off };
 
 enum class Stage {
@@ -58,7 +60,7 @@ struct FlagOptions {
   LTOKind LTO = LTOKind::Thin;
   /// The profile that CSGenerate and Use read.
   std::string Profile;
-  /// A hash of its contents, for caches that do not look at them.
+  /// A hash of it and the plug-in, for caches that do not look into them.
   std::string ProfileHash;
   /// Runtime/Counters.c as an object file.
   std::string CounterRuntime;
@@ -68,13 +70,17 @@ struct FlagOptions {
   bool OnlyExecutables = false;
   /// Have the compiler print what Staleness.h needs.
   bool TraceMatching = false;
+  Tuning Tuned;
+
+  /// Sets Profile, Plugin and ProfileHash.
+  void setInputs(StringRef ProfilePath, StringRef PluginPath);
 
   bool readsProfile() const {
     return Step == Stage::CSGenerate || Step == Stage::Use;
   }
-  bool counts() const {
-    return !isSampling(Method) && Step != Stage::Plain && Step != Stage::Use;
-  }
+  /// Whether the build is one to time, and not to train.
+  bool isTimed() const { return Step == Stage::Plain || Step == Stage::Use; }
+  bool counts() const { return !isSampling(Method) && !isTimed(); }
 };
 
 struct BuildFlags {
@@ -85,6 +91,9 @@ struct BuildFlags {
 };
 
 BuildFlags flagsFor(const FlagOptions &Opts);
+
+/// What BOLT needs of a file that it is to rewrite, besides the Link flags.
+std::vector<std::string> boltLinkFlags();
 
 } // namespace llvm::pgo
 

@@ -51,13 +51,16 @@ static std::string injectedCode(const InjectionOptions &Opts) {
     OS << (Index == 1 ? "ALSO \"" : "\"") << escape(Target) << "\"\n  ";
   for (const std::string &Word : Opts.Arguments)
     OS << '"' << escape(Word) << "\" ";
-  if (Opts.TrainOnTests)
-    OS << "\n  TRAIN_TESTS";
-  else if (!Opts.Command.empty())
-    OS << "\n  WORKING_DIRECTORY \"" << escape(absolutePath("."))
-       << "\"\n  TRAIN";
-  for (const std::string &Word : Opts.Command)
-    OS << ' ' << argumentFor(Opts, Word);
+  auto AddCommand = [&](StringRef Keyword, ArrayRef<std::string> Words) {
+    OS << "\n  " << Keyword;
+    for (const std::string &Word : Words)
+      OS << ' ' << argumentFor(Opts, Word);
+  };
+  OS << "\n  WORKING_DIRECTORY \"" << escape(absolutePath(".")) << '"';
+  if (Opts.TrainOnTests || !Opts.Command.empty())
+    AddCommand(Opts.TrainOnTests ? "TRAIN_TESTS" : "TRAIN", Opts.Command);
+  if (!Opts.Benchmark.empty())
+    AddCommand("BENCHMARK", Opts.Benchmark);
   OS << ")\ncmake_policy(POP)\n";
   return Code;
 }

@@ -19,6 +19,7 @@ struct InjectionOptions {
   /// The training command; or ctest's arguments, with TrainOnTests.
   std::vector<std::string> Command;
   bool TrainOnTests = false;
+  std::vector<std::string> Benchmark;
   /// Further arguments of add_pgo_target, keywords and all.
   std::vector<std::string> Arguments;
 };

@@ -9,7 +9,9 @@
 #include "Pipeline/Loop.h"
 #include "Pipeline/CheckedInProfile.h"
 #include "Pipeline/Collect.h"
+#include "Pipeline/Search.h"
 #include "Pipeline/TrainingInputs.h"
+#include "Pipeline/TuningFile.h"
 #include "Report/TrainingSummary.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -32,7 +34,9 @@ std::string pgo::profileOf(const Manifest &M) {
 static Expected<Stamp> stampTraining(const Manifest &M,
                                      const Manifest &Nested) {
   Stamp Result(M.path("training.stamp"));
-  Result.add(nameOf(M.Method)).add(nameOf(M.LTO)).addStatus(toolPath());
+  Result.add(formatTuning(M.Method, M.Tuned))
+      .add(nameOf(M.LTO))
+      .addStatus(toolPath());
   Result.addStatus(trainedProfileOf(M));
   if (Error E = addTrainingInputs(Result, M, Nested))
     return E;
@@ -52,21 +56,21 @@ static Error summarize(const Manifest &M, const Manifest &Nested) {
   return Error::success();
 }
 
-static Error train(const Manifest &M, bool Force) {
+/// \p Found is the profile, if a search has just trained it.
+static Error train(const Manifest &M, bool Force, StringRef Found = "") {
   NestedBuild First(M, flagOptionsFor(M, Stage::Generate));
   Expected<Manifest> Nested = First.build();
   if (!Nested)
     return Nested.takeError();
-  if (Nested->Training.empty())
-    return makeError(M.Name + ": there is nothing to train on",
-                     "give add_pgo_target TRAIN or TRAIN_TESTS");
   Expected<Stamp> Before = stampTraining(M, *Nested);
   if (!Before)
     return Before.takeError();
   if (!Force && Before->isCurrent())
     return Error::success();
 
-  if (Error E = collectProfile(M, First, *Nested, trainedProfileOf(M)))
+  if (Error E = Found.empty()
+                    ? collectProfile(M, First, *Nested, trainedProfileOf(M))
+                    : copyProgram(Found, trainedProfileOf(M)))
     return E;
   if (!M.CheckedInProfile.empty())
     if (Error E = checkIn(M, trainedProfileOf(M)))
@@ -85,7 +89,8 @@ static Error publish(const Manifest &M) {
   auto StampFiles = [&] {
     Stamp Result(M.path("publish.stamp"));
     Result.add(nameOf(M.Method)).addStatus(toolPath());
-    return Result.addStatus(Source).addStatus(Profile);
+    return Result.addStatus(Source).addStatus(Profile).addStatus(
+        M.tuningFile());
   };
   if (!StampFiles().isCurrent()) {
     if (!M.CheckedInProfile.empty())
@@ -116,13 +121,26 @@ static Error withLock(const Manifest &M, function_ref<Error()> Work) {
   return Work();
 }
 
-Error pgo::updateProfile(const Manifest &M, bool Force) {
+static Error trainIfDue(Manifest &M, Forced Wanted) {
+  bool Force = Wanted != Forced::Nothing;
+  if (!Force && !M.CheckedInProfile.empty())
+    return Error::success();
+  if (M.Tunes && (Wanted == Forced::Search || isSearchDue(M))) {
+    Expected<std::string> Found = search(M);
+    return Found ? train(M, /*Force=*/true, *Found) : Found.takeError();
+  }
+  if (Force || M.Retrain || !sys::fs::exists(trainedProfileOf(M)))
+    return train(M, Force);
+  return Error::success();
+}
+
+Error pgo::updateProfile(Manifest &M, Forced Wanted) {
   return withLock(M, [&]() -> Error {
-    bool Automatic = M.CheckedInProfile.empty() &&
-                     (M.Retrain || !sys::fs::exists(trainedProfileOf(M)));
-    if (Force || Automatic)
-      if (Error E = train(M, Force))
-        return E;
+    // A search may have ended while we waited.
+    if (Error E = M.readTuning())
+      return E;
+    if (Error E = trainIfDue(M, Wanted))
+      return E;
     return publish(M);
   });
 }

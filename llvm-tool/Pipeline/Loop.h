@@ -10,9 +10,12 @@ namespace llvm::pgo {
 /// The group's profile: the checked-in one, or the one that training leaves.
 std::string profileOf(const Manifest &M);
 
-/// Runs before each build of the group. Trains if that is due, or if \p Force,
-/// and writes the flags and the profile that the group is compiled with.
-Error updateProfile(const Manifest &M, bool Force);
+/// What to do even though it is not due.
+enum class Forced { Nothing, Training, Search };
+
+/// Runs before each build of the group. Searches and trains if that is due, and
+/// writes the flags and the profile that the group is compiled with.
+Error updateProfile(Manifest &M, Forced Wanted);
 
 /// Lends the training build to \p Use, for runs that leave the group's profile
 /// as current as it was. With \p Update, it is built first.

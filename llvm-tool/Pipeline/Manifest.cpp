@@ -2,6 +2,7 @@
 
 #include "Pipeline/Manifest.h"
 #include "Pipeline/NestedLink.h"
+#include "Pipeline/TuningFile.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -73,6 +74,7 @@ static bool readRecord(Manifest &M, Workload &Next, StringRef Key,
                                 .Case("trains-on-tests", &M.TrainsOnTests)
                                 .Case("retrain", &M.Retrain)
                                 .Case("paired", &M.Paired)
+                                .Case("lto-is-chosen", &M.LTOIsChosen)
                                 .Default(nullptr)) {
     *Switch = First == "1";
   } else if (Key == "target" && Values.size() == 4) {
@@ -81,7 +83,10 @@ static bool readRecord(Manifest &M, Workload &Next, StringRef Key,
       if (!Object.empty())
         M.Objects.push_back(absolutePath(Object));
   } else if (Key == "mode") {
-    return readName(First, M.Method);
+    M.Tunes = First == nameOf(Mode::Tune);
+    return M.Tunes || readName(First, M.Method);
+  } else if (Key == "budget") {
+    return to_float(First, M.Budget);
   } else if (Key == "lto") {
     return readName(First, M.LTO);
   } else if (Key == "max-stale") {
@@ -110,7 +115,22 @@ Expected<Manifest> Manifest::read(StringRef Path) {
   if (!Valid || M.Targets.empty() || M.Compiler.empty())
     return makeFileError(Path, "not a manifest of this llvm-pgo",
                          "run CMake again");
+  if (Error E = M.readTuning())
+    return E;
   return M;
+}
+
+std::string Manifest::tuningFile() const {
+  return (CheckedInProfile.empty() ? path(Name) : CheckedInProfile) + ".tune";
+}
+
+Error Manifest::readTuning() {
+  if (!Tunes || !sys::fs::exists(tuningFile()))
+    return Error::success();
+  auto File = readFile(tuningFile());
+  if (!File)
+    return File.takeError();
+  return parseTuning((*File)->getBuffer(), tuningFile(), Method, Tuned);
 }
 
 std::vector<std::string> Manifest::linkedFiles() const {

@@ -61,8 +61,15 @@ struct Manifest {
   std::vector<std::string> NestedCache;
   std::vector<std::string> TrainCache;
 
+  /// Never Tune: with Tunes, this and Tuned are what the tuning file says.
   Mode Method = Mode::CS;
+  bool Tunes = false;
+  Tuning Tuned;
+  /// The seconds that a search may take.
+  double Budget = 0;
   LTOKind LTO = LTOKind::Thin;
+  /// By the call or by the project, and not by default.
+  bool LTOIsChosen = false;
   std::string CheckedInProfile;
   bool TrainsOnTests = false;
   /// Empty unless some target has BOLT.
@@ -81,6 +88,11 @@ struct Manifest {
   std::vector<std::string> Depends;
 
   static Expected<Manifest> read(StringRef Path);
+
+  /// Where the result of a search is kept.
+  std::string tuningFile() const;
+  /// Takes Method and Tuned from there, if there is anything to take.
+  Error readTuning();
 
   /// The executables and shared objects that hold the group's code. Without
   /// any of its own, those are the programs that the workloads use.

@@ -21,6 +21,7 @@ FlagOptions pgo::flagOptionsFor(const Manifest &M, Stage Step) {
   Opts.Method = M.Method;
   Opts.Step = Step;
   Opts.LTO = M.LTO;
+  Opts.Tuned = M.Tuned;
   auto Has = [&](StringRef Type) {
     return any_of(M.Targets,
                   [&](const Manifest::Target &T) { return T.Type == Type; });
@@ -30,8 +31,8 @@ FlagOptions pgo::flagOptionsFor(const Manifest &M, Stage Step) {
   return Opts;
 }
 
-/// Every build needs the answer, and the compiler is slow to ask.
-static Expected<std::string> findPlugin(const Manifest &M) {
+// Every build needs the answer, and the compiler is slow to ask.
+Expected<std::string> pgo::findPlugin(const Manifest &M) {
   auto StampFor = [&](StringRef Answer) {
     return Stamp(M.path("plugin.stamp"))
         .addAll(M.Compiler)
@@ -52,10 +53,10 @@ static Expected<std::string> findPlugin(const Manifest &M) {
 Expected<FlagOptions> pgo::flagOptionsFor(const Manifest &M, Stage Step,
                                           StringRef Profile) {
   FlagOptions Opts = flagOptionsFor(M, Step);
-  Opts.Profile = Profile;
-  Opts.ProfileHash = hashFile(Profile);
-  if (Error E = findPlugin(M).moveInto(Opts.Plugin))
-    return E;
+  Expected<std::string> Plugin = findPlugin(M);
+  if (!Plugin)
+    return Plugin.takeError();
+  Opts.setInputs(Profile, *Plugin);
   return Opts;
 }
 
@@ -84,15 +85,20 @@ Error pgo::writeResponseFiles(StringRef Directory, const BuildFlags &Flags) {
   return writeResponseFile(pathIn(Directory, "link.rsp"), Flags.Link);
 }
 
-NestedBuild::NestedBuild(const Manifest &Outer, FlagOptions Flags)
-    : Outer(Outer), Flags(std::move(Flags)) {}
-
-std::string NestedBuild::path(const Twine &File) const {
-  return Outer.path(nameOf(Flags.Step) + "/" + File);
+static StringRef directoryFor(const Manifest &M, Stage Step) {
+  // A search keeps a training build of each kind.
+  return M.Tunes && isSampling(M.Method) && Step == Stage::Generate
+             ? nameOf(M.Method)
+             : nameOf(Step);
 }
 
-std::vector<std::string> NestedBuild::recordings() const {
-  return listFiles(samplesDirectory(), ".data");
+NestedBuild::NestedBuild(const Manifest &Outer, FlagOptions Flags,
+                         StringRef Name)
+    : Outer(Outer), Name(Name.empty() ? directoryFor(Outer, Flags.Step) : Name),
+      Flags(std::move(Flags)) {}
+
+std::string NestedBuild::path(const Twine &File) const {
+  return Outer.path(Name + "/" + File);
 }
 
 Error NestedBuild::writeFlags() {
@@ -129,10 +135,9 @@ Error NestedBuild::runCMake(const Twine &What, std::vector<std::string> Args,
   Spec.Environment = {"MAKEFLAGS", "MFLAGS", "MAKELEVEL", "NINJA_STATUS"};
   append_range(Spec.Environment, Outer.ConfigureEnvironment);
   Spec.OnLine = std::move(OnLine);
-  return runOrFail(
-      Outer.Name + ": " + What + " the " + nameOf(Flags.Step) + " build", Spec,
-      "run that command to see all of its output; -DLLVM_PGO=OFF "
-      "builds without training");
+  return runOrFail(Outer.Name + ": " + What + " the " + Name + " build", Spec,
+                   "run that command to see all of its output; -DLLVM_PGO=OFF "
+                   "builds without training");
 }
 
 /// Copies what CMake found out about the compilers, in CMakeFiles/<version>.
@@ -161,7 +166,7 @@ Error NestedBuild::configure() {
                     ("LLVM_PGO_NESTED_STAGE=" + nameOf(Flags.Step)).str(),
                     "FETCHCONTENT_BASE_DIR:PATH=" + Build + "/_deps"});
   // TRAIN_CACHE may change what a check would find.
-  bool Customized = Flags.Step != Stage::Plain && !Outer.TrainCache.empty();
+  bool Customized = !Flags.isTimed() && !Outer.TrainCache.empty();
   if (Customized)
     append_range(Overrides, Outer.TrainCache);
   Expected<std::string> Cache =
@@ -174,7 +179,7 @@ Error NestedBuild::configure() {
     return Error::success();
   Configured.invalidate();
   (void)sys::fs::remove(path("manifest"));
-  Outer.announce("configuring the " + nameOf(Flags.Step) + " build");
+  Outer.announce("configuring the " + Name + " build");
   if (Error E = makeDirectory(Build))
     return E;
   if (Error E = Customized ? Error::success()
@@ -206,22 +211,23 @@ Expected<Manifest> NestedBuild::build() {
                                    "--config", Outer.Config,
                                    "--target", "llvm-pgo-nested"};
   // A test may run anything.
-  if (Outer.TrainsOnTests && Flags.Step != Stage::Annotate)
+  if (Outer.TrainsOnTests && Flags.Step != Stage::Annotate &&
+      Flags.Step != Stage::Use)
     Args.emplace_back("all");
   if (!StringRef(Outer.Generator).starts_with("Ninja") &&
       !getenv("CMAKE_BUILD_PARALLEL_LEVEL"))
     Args.insert(
         Args.end(),
         {"--parallel", utostr(hardware_concurrency().compute_thread_count())});
-  // A build with nothing to do stays silent.
-  bool Announced = false, OnTerminal = errs().is_displayed();
+  // A build with nothing to do stays silent, and a search speaks for its own.
+  bool Announced = Flags.Step == Stage::Use, OnTerminal = errs().is_displayed();
   auto ShowProgress = [&](StringRef Line) {
     auto [Progress, Action] = Line.split("] ");
     if (!Progress.starts_with("[") ||
         !(Action.starts_with("Building") || Action.starts_with("Linking")))
       return;
     if (!std::exchange(Announced, true))
-      Outer.announce("compiling the " + nameOf(Flags.Step) + " build");
+      Outer.announce("compiling the " + Name + " build");
     if (OnTerminal)
       errs() << Progress << "]\r";
   };

@@ -17,6 +17,9 @@
 
 namespace llvm::pgo {
 
+/// Our pass plug-in, or "" unless the group's compiler can load it.
+Expected<std::string> findPlugin(const Manifest &M);
+
 /// The flags of \p Step for the group \p M.
 FlagOptions flagOptionsFor(const Manifest &M, Stage Step);
 /// The same, for a stage that reads \p Profile.
@@ -28,15 +31,14 @@ Error writeResponseFiles(StringRef Directory, const BuildFlags &Flags);
 
 class NestedBuild {
 public:
-  NestedBuild(const Manifest &Outer, FlagOptions Flags);
+  /// Its directory is named after its stage, unless it is given a \p Name.
+  NestedBuild(const Manifest &Outer, FlagOptions Flags, StringRef Name = "");
 
   /// Configures and builds what is out of date, and returns its manifest.
   Expected<Manifest> build();
 
   std::string path(const Twine &File) const;
   std::string samplesDirectory() const { return path("samples"); }
-  /// What the last training of a sampling mode left.
-  std::vector<std::string> recordings() const;
 
 private:
   Error writeFlags();
@@ -45,6 +47,7 @@ private:
                  std::function<void(StringRef)> OnLine = nullptr);
 
   const Manifest &Outer;
+  std::string Name;
   FlagOptions Flags;
 };
 

@@ -1,11 +1,23 @@
 //===- Timing.cpp - Timing two programs on a noisy machine ----------------===//
 
 #include "Pipeline/Timing.h"
+#include "Support/Diagnostics.h"
+#include "Support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include <sched.h>
 
 using namespace llvm;
 using namespace llvm::pgo;
+
+Expected<Contestant> pgo::contestantOf(const Manifest &M) {
+  if (!M.Benchmark && (M.Training.empty() || M.Training.front().StopAfter))
+    return makeError(M.Name + ": there is nothing to time",
+                     "give add_pgo_target a BENCHMARK command");
+  const Workload &W = M.Benchmark ? *M.Benchmark : M.Training.front();
+  if (Error E = makeDirectory(W.Command.Directory))
+    return E;
+  return Contestant{M.Targets.front().File, W.Command};
+}
 
 /// Returns the times of \p First and \p Second, started in that order.
 static Expected<std::pair<double, double>>
@@ -67,7 +79,10 @@ Expected<Comparison> pgo::compareSpeed(Contestant Baseline,
       continue;
     Result.estimate(Times);
     bool Narrow = 100 * (Result.High / Result.Speedup - 1) <= Opts.Precision;
-    if ((Narrow && Round >= Opts.MinPairs) || Spent >= Opts.MaxSeconds)
+    bool Decided = Opts.Threshold && (Result.High < *Opts.Threshold ||
+                                      Result.Low > *Opts.Threshold);
+    if (((Narrow || Decided) && Round >= Opts.MinPairs) ||
+        Spent >= Opts.MaxSeconds)
       break;
   }
   return Result;

@@ -3,6 +3,7 @@
 #ifndef LLVM_PGO_PIPELINE_TIMING_H
 #define LLVM_PGO_PIPELINE_TIMING_H
 
+#include "Pipeline/Manifest.h"
 #include "Report/Comparison.h"
 #include "Support/Process.h"
 
@@ -18,6 +19,8 @@ struct TimingOptions {
   double MaxSeconds = 60;
   unsigned MinPairs = 10;
   unsigned MaxPairs = 10000;
+  /// Also stop once the speed-up is known to be above or below this.
+  std::optional<double> Threshold;
 };
 
 /// A build to time: its file, and the command that exercises it.
@@ -25,6 +28,9 @@ struct Contestant {
   std::string File;
   ProcessSpec Command;
 };
+
+/// The build that \p M describes, with its benchmark or else its training.
+Expected<Contestant> contestantOf(const Manifest &M);
 
 Expected<Comparison> compareSpeed(Contestant Baseline, Contestant Optimized,
                                   const TimingOptions &Opts);

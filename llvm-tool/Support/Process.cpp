@@ -273,6 +273,8 @@ std::string ProcessResult::describe() const {
   return formatv("exited with status {0}", WEXITSTATUS(Status));
 }
 
+bool pgo::wasInterrupted() { return Interrupted; }
+
 Expected<ProcessResult> pgo::runProcess(const ProcessSpec &Spec) {
   Expected<std::vector<ProcessResult>> Results = ProcessSet().run(Spec);
   if (!Results)

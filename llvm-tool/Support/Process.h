@@ -75,6 +75,9 @@ private:
   const bool AdoptOrphans;
 };
 
+/// Whether Ctrl-C, or the like, has stopped a set.
+bool wasInterrupted();
+
 Expected<ProcessResult> runProcess(const ProcessSpec &Spec);
 
 /// "<What> exited with status 3", with the command and the end of its output.

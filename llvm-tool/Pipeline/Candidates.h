@@ -1,0 +1,30 @@
+//===- Candidates.h - Building what a search tries ------------------------===//
+//
+// A candidate is the group's manifest with another mode or tuning. Candidates
+// share what they can: one profile serves all of a mode but cs, and each is
+// built over an earlier one, so that only what differs is done again.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_PGO_PIPELINE_CANDIDATES_H
+#define LLVM_PGO_PIPELINE_CANDIDATES_H
+
+#include "Pipeline/Timing.h"
+
+namespace llvm::pgo {
+
+/// Where a search keeps its profiles and its progress.
+std::string searchDirectory(const Manifest &M);
+
+/// Trains, unless the search has the profile already, and returns its path.
+Expected<std::string> profileFor(const Manifest &Candidate);
+
+/// Builds \p Candidate in one of two places, 0 or 1.
+Expected<Contestant> buildCandidate(const Manifest &Candidate, unsigned Place);
+
+/// Samples the training, and gives the branches that are hard to predict.
+Expected<std::vector<std::string>> predictBranches(const Manifest &M);
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_PIPELINE_CANDIDATES_H

@@ -1,0 +1,33 @@
+//===- Choices.cpp - What helps one program and hurts the next ------------===//
+
+#include "Pipeline/Choices.h"
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+ArrayRef<Choice> pgo::choices() {
+  static constexpr Choice Table[] = {
+      {"link-O3", Choice::Link, "-O3"},
+      {"link-O2", Choice::Link, "-O2"},
+      {"few-jump-tables", Choice::CodeGen, "-min-jump-table-entries=24"},
+      {"align-blocks", Choice::CodeGen,
+       "-align-all-nofallthru-blocks=4 -align-all-functions=6"},
+      {"duplicate-tails", Choice::CodeGen,
+       "-tail-dup-placement-threshold=10 "
+       "-tail-dup-profile-percent-threshold=10"},
+      {"split-functions", Choice::CodeGen, "-enable-split-machine-functions"},
+      {"no-ext-tsp", Choice::CodeGen, "-enable-ext-tsp-block-placement=false"},
+      {"more-hot-code", Choice::Optimizer,
+       "-profile-summary-cutoff-hot=999900"},
+      {"inline-more", Choice::Optimizer, "-inline-threshold=500"},
+      {"inline-less", Choice::Optimizer, "-hot-callsite-threshold=3000"},
+      {"more-value-profiles", Choice::Optimizer,
+       "-icp-max-prom=6 -icp-max-annotations=8 "
+       "-icp-remaining-percent-threshold=15 -icp-total-percent-threshold=2 "
+       "-pgo-memop-max-version=6 -pgo-memop-percent-threshold=20"},
+      {"full-lto", Choice::FullLTO, ""},
+      {"no-rewrites", Choice::Plugin,
+       "-llvm-pgo-skip=fast-paths,hot-switches,field-copies"},
+  };
+  return Table;
+}

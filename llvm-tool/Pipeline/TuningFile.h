@@ -1,0 +1,25 @@
+//===- TuningFile.h - The result of a search, as text ---------------------===//
+//
+//   # A comment.
+//   mode cs
+//   choice inline-more
+//   unpredictable heap.h:232:8
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_PGO_PIPELINE_TUNINGFILE_H
+#define LLVM_PGO_PIPELINE_TUNINGFILE_H
+
+#include "Pipeline/Flags.h"
+#include "llvm/Support/Error.h"
+
+namespace llvm::pgo {
+
+std::string formatTuning(Mode Method, const Tuning &T);
+
+/// \p Path is the name of \p Text in errors.
+Error parseTuning(StringRef Text, StringRef Path, Mode &Method, Tuning &T);
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_PIPELINE_TUNINGFILE_H
