@@ -4,7 +4,7 @@ llvm_pgo_add_data(
   ${package_dir} AddPGOTarget.cmake LLVMPGOConfig.cmake LLVMPGOGroups.cmake
   LLVMPGOInstall.cmake LLVMPGOManifest.cmake LLVMPGONested.cmake
   LLVMPGONestedStart.cmake LLVMPGOToolchain.cmake LLVMPGOWiring.cmake
-  LLVMPGOBolt.cmake)
+  LLVMPGOBolt.cmake LLVMPGOTargets.cmake)
 
 include(CMakePackageConfigHelpers)
 set(version "${PROJECT_BINARY_DIR}/${package_dir}/LLVMPGOConfigVersion.cmake")

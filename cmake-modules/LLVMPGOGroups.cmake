@@ -4,17 +4,7 @@
 # A group is named by the number of its first call G, which gets the further
 # keys CALLS, ROOTS (the targets that were named), MEMBERS and LINKED.
 
-# Replaces an alias in the variable, and fails unless it names a built target.
-function(_llvm_pgo_resolve_target variable caller)
-  set(name "${${variable}}")
-  if(NOT TARGET "${name}")
-    _llvm_pgo_fail("${caller}" "'${name}' is not a target of this project")
-  endif()
-  get_property(original TARGET ${name} PROPERTY ALIASED_TARGET)
-  if(original)
-    set(${variable} ${original} PARENT_SCOPE)
-  endif()
-endfunction()
+include("${CMAKE_CURRENT_LIST_DIR}/LLVMPGOTargets.cmake")
 
 # Gives the targets whose objects are among the sources.
 function(_llvm_pgo_find_objects result sources)
@@ -83,7 +73,7 @@ endfunction()
 
 # Sets the keys ROOT, ROOTS, EXCLUDE, MEMBERS and LINKED of a call.
 function(_llvm_pgo_resolve_call call)
-  _llvm_pgo_get(${call} ROOT ALSO EXCLUDE)
+  _llvm_pgo_get(${call} ROOT ALSO EXCLUDE RUNS)
   _llvm_pgo_resolve_target(ROOT "${ROOT}")
   foreach(key ALSO EXCLUDE)
     set(names "")
@@ -99,6 +89,9 @@ function(_llvm_pgo_resolve_call call)
   if(NOT ROOT IN_LIST MEMBERS)
     _llvm_pgo_fail(${ROOT} "it is excluded, or nothing is compiled for it")
   endif()
+  foreach(run IN LISTS RUNS)
+    _llvm_pgo_resolve_program(${run} ${ROOT} "${LINKED}")
+  endforeach()
   foreach(key ROOT ROOTS EXCLUDE MEMBERS LINKED)
     set_property(GLOBAL PROPERTY _llvm_pgo_${call}_${key} "${${key}}")
   endforeach()

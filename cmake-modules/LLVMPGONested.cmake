@@ -1,26 +1,6 @@
 # What add_pgo_target does in a nested build, which llvm-pgo configures in
 # <stage>/build to make one stage of one group. Other groups are built plainly.
 
-# Gives the targets that are compiled in the directory and below it.
-function(_llvm_pgo_list_targets result directory)
-  get_directory_property(names DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
-  set(targets "")
-  foreach(name IN LISTS names)
-    get_property(type TARGET ${name} PROPERTY TYPE)
-    if(NOT type STREQUAL "UTILITY")
-      list(APPEND targets ${name})
-    endif()
-  endforeach()
-  get_directory_property(children DIRECTORY "${directory}" SUBDIRECTORIES)
-  # A source directory may have been added twice.
-  list(REMOVE_DUPLICATES children)
-  foreach(child IN LISTS children)
-    _llvm_pgo_list_targets(more "${child}")
-    list(APPEND targets ${more})
-  endforeach()
-  set(${result} "${targets}" PARENT_SCOPE)
-endfunction()
-
 # Keeps the target's file inside this build, where the project sends it to a
 # fixed directory. Files that were side by side stay so.
 function(_llvm_pgo_confine_output target)

@@ -1,0 +1,94 @@
+# From the names that users give to the project's targets. They know a program
+# by its file, and in many projects that is the name of a library target.
+
+# Gives the targets that are compiled in the directory and below it.
+function(_llvm_pgo_list_targets result directory)
+  get_directory_property(names DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
+  set(targets "")
+  foreach(name IN LISTS names)
+    get_property(type TARGET ${name} PROPERTY TYPE)
+    if(NOT type STREQUAL "UTILITY")
+      list(APPEND targets ${name})
+    endif()
+  endforeach()
+  get_directory_property(children DIRECTORY "${directory}" SUBDIRECTORIES)
+  # A source directory may have been added twice.
+  list(REMOVE_DUPLICATES children)
+  foreach(child IN LISTS children)
+    _llvm_pgo_list_targets(more "${child}")
+    list(APPEND targets ${more})
+  endforeach()
+  set(${result} "${targets}" PARENT_SCOPE)
+endfunction()
+
+# Gives the executables among the targets that follow `file`: those whose file
+# has that name or, if it is empty, all of them.
+function(_llvm_pgo_find_executables result file)
+  set(found "")
+  foreach(target IN LISTS ARGN)
+    get_property(type TARGET ${target} PROPERTY TYPE)
+    get_property(name TARGET ${target} PROPERTY RUNTIME_OUTPUT_NAME)
+    if(NOT name)
+      get_property(name TARGET ${target} PROPERTY OUTPUT_NAME)
+    endif()
+    if(type STREQUAL "EXECUTABLE" AND (file STREQUAL "" OR file STREQUAL name))
+      list(APPEND found ${target})
+    endif()
+  endforeach()
+  set(${result} "${found}" PARENT_SCOPE)
+endfunction()
+
+# Fails over the wrong `name`, with the executables that it may have meant.
+function(_llvm_pgo_fail_over_name caller name problem)
+  _llvm_pgo_list_targets(targets "${CMAKE_SOURCE_DIR}")
+  _llvm_pgo_find_executables(found "${name}" ${targets})
+  set(hint "That file is built by")
+  if(NOT found)
+    _llvm_pgo_find_executables(found "" ${targets})
+    set(hint "The project's executables include")
+  endif()
+  if(found)
+    list(SUBLIST found 0 12 found)
+    list(JOIN found ", " found)
+    string(APPEND problem ".\n ${hint}: ${found}")
+  endif()
+  _llvm_pgo_fail("${caller}" "'${name}' ${problem}")
+endfunction()
+
+# Replaces an alias in the variable, and fails unless it names a built target.
+function(_llvm_pgo_resolve_target variable caller)
+  set(name "${${variable}}")
+  if(NOT TARGET "${name}")
+    _llvm_pgo_fail_over_name("${caller}" "${name}"
+                             "is not a target of this project")
+  endif()
+  get_property(original TARGET ${name} PROPERTY ALIASED_TARGET)
+  if(original)
+    set(${variable} ${original} PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Puts its target in place of a run's program that is named by its file: one of
+# the targets `linked`, or any that has the name of a library.
+function(_llvm_pgo_resolve_program run caller linked)
+  _llvm_pgo_get(${run} PROGRAM KEYWORD)
+  set(type "")
+  if(TARGET "${PROGRAM}")
+    get_property(type TARGET ${PROGRAM} PROPERTY TYPE)
+  endif()
+  if(PROGRAM STREQUAL "" OR type STREQUAL "EXECUTABLE")
+    return()
+  elseif(type)
+    _llvm_pgo_list_targets(linked "${CMAKE_SOURCE_DIR}")
+  endif()
+  _llvm_pgo_find_executables(found "${PROGRAM}" ${linked})
+  list(LENGTH found count)
+  if(count EQUAL 1)
+    set_property(GLOBAL PROPERTY _llvm_pgo_${run}_PROGRAM ${found})
+  elseif(type MATCHES "^(STATIC|OBJECT|INTERFACE)"
+         AND LLVM_PGO_NESTED_STAGE STREQUAL "generate")
+    # No sooner, as TRAIN_CACHE may be what turns the program on.
+    _llvm_pgo_fail_over_name("${caller}" "${PROGRAM}"
+                             "is a library, which ${KEYWORD} cannot run")
+  endif()
+endfunction()
