@@ -27,7 +27,7 @@ ArrayRef<Choice> pgo::choices() {
        "-pgo-memop-max-version=6 -pgo-memop-percent-threshold=20"},
       {"full-lto", Choice::FullLTO, ""},
       {"no-rewrites", Choice::Plugin,
-       "-llvm-pgo-skip=fast-paths,hot-switches,field-copies"},
+       "-llvm-pgo-skip=early-exits,fast-paths,hot-switches,field-copies"},
   };
   return Table;
 }

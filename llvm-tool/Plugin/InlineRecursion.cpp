@@ -9,34 +9,22 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Plugin/Inlining.h"
 #include "Plugin/Passes.h"
-#include "llvm/Analysis/BlockFrequencyInfo.h"
-#include "llvm/Analysis/InlineCost.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
+using namespace llvm::pgo;
 
-static constexpr char PassName[] = "inline-recursion";
 static constexpr unsigned MaxInstructions = 1500;
 /// Copies share a frame, so large locals would make deep recursion overflow.
 static constexpr uint64_t MaxLocalBytes = 128;
 /// A call must make one in this many of the entries, which bounds the copies.
 static constexpr uint64_t MinShare = 10;
-
-static SmallVector<CallBase *> directCallsOf(Function &F) {
-  SmallVector<CallBase *> Calls;
-  for (Use &U : F.uses())
-    if (auto *Call = dyn_cast<CallBase>(U.getUser()))
-      if (Call->isCallee(&U) && Call->getCalledFunction() == &F)
-        Calls.push_back(Call);
-  return Calls;
-}
 
 static bool hasSmallFrame(Function &F) {
   uint64_t Bytes = 0;
@@ -60,50 +48,16 @@ static bool isCandidate(Function &F, ProfileSummaryInfo &PSI) {
          hasSmallFrame(F);
 }
 
-static SmallVector<CallBase *> chooseCalls(Function &F,
-                                           FunctionAnalysisManager &FAM) {
-  auto GetTLI = [&](Function &G) -> const TargetLibraryInfo & {
-    return FAM.getResult<TargetLibraryAnalysis>(G);
-  };
-  SmallVector<CallBase *> Calls = directCallsOf(F);
-  erase_if(Calls, [&](CallBase *Call) {
-    Function &Caller = *Call->getCaller();
-    std::optional<uint64_t> Count =
-        FAM.getResult<BlockFrequencyAnalysis>(Caller).getBlockProfileCount(
-            Call->getParent());
-    // noinline, interposition, target features and the like decide first.
-    return Count.value_or(0) <= F.getEntryCount()->getCount() / MinShare ||
-           Call->isMustTailCall() ||
-           getAttributeBasedInliningDecision(
-               *Call, &F, FAM.getResult<TargetIRAnalysis>(F), GetTLI);
-  });
-  return Calls;
-}
-
 static bool inlineOneLevel(Function &F, FunctionAnalysisManager &FAM) {
-  SmallVector<CallBase *> Calls = chooseCalls(F, FAM);
+  SmallVector<CallBase *> Calls = inlinableCalls(F, FAM, [&](uint64_t Count) {
+    return Count > F.getEntryCount()->getCount() / MinShare;
+  });
   if (Calls.empty())
     return false;
   // A copy stays as it is while F grows, and does not call itself.
   ValueToValueMapTy Map;
-  Function *Copy = CloneFunction(&F, Map);
-  if (!isInlineViable(*Copy).isSuccess())
-    Calls.clear();
-  for (CallBase *Call : Calls) {
-    Function &Caller = *Call->getCaller();
-    OptimizationRemark Remark(PassName, "Inlined", Call);
-    InlineFunctionInfo Info;
-    Call->setCalledFunction(Copy);
-    if (!InlineFunction(*Call, Info, /*MergeAttributes=*/true).isSuccess()) {
-      Call->setCalledFunction(&F);
-      continue;
-    }
-    Caller.getContext().diagnose(
-        Remark << "one level of " << ore::NV("Callee", &F) << " inlined into "
-               << ore::NV("Caller", &Caller));
-    FAM.invalidate(Caller, PreservedAnalyses::none());
-  }
-  Copy->eraseFromParent();
+  inlineStandIn(CloneFunction(&F, Map), Calls, FAM, "inline-recursion",
+                "one level of ");
   return true;
 }
 

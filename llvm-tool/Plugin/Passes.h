@@ -14,6 +14,7 @@
 namespace llvm::pgo {
 
 PreservedAnalyses inlineRecursion(Module &M, ModuleAnalysisManager &MAM);
+PreservedAnalyses inlineEarlyExits(Module &M, ModuleAnalysisManager &MAM);
 
 /// These are given an instruction of a hot block, which they may erase. They
 /// return what they did, as a remark would put it, or "" if they did nothing.

@@ -93,6 +93,8 @@ static void registerPasses(PassBuilder &Builder) {
                       ThinOrFullLTOPhase) mutable {
         if (std::exchange(Added, true))
           return;
+        if (!is_contained(Skipped, "early-exits"))
+          Passes.addPass(PluginPass<inlineEarlyExits>());
         Passes.addPass(PluginPass<inlineRecursion>());
         Passes.addPass(PluginPass<rewriteHotCode>());
       });

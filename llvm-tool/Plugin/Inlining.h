@@ -1,0 +1,26 @@
+//===- Inlining.h - What the two inlining passes share --------------------===//
+
+#ifndef LLVM_PGO_PLUGIN_INLINING_H
+#define LLVM_PGO_PLUGIN_INLINING_H
+
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/PassManager.h"
+
+namespace llvm::pgo {
+
+SmallVector<CallBase *> directCallsOf(Function &F);
+
+/// Those that nothing forbids inlining, and whose count is \p Enough.
+SmallVector<CallBase *> inlinableCalls(Function &F,
+                                       FunctionAnalysisManager &FAM,
+                                       function_ref<bool(uint64_t)> Enough);
+
+/// Inlines \p StandIn, which does what their callee does, at \p Calls, and then
+/// erases it. Each gets a remark of \p Pass that starts with \p What.
+void inlineStandIn(Function *StandIn, ArrayRef<CallBase *> Calls,
+                   FunctionAnalysisManager &FAM, const char *Pass,
+                   StringRef What);
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_PLUGIN_INLINING_H
