@@ -20,6 +20,8 @@ using namespace llvm::pgo;
 
 /// Less than this is not worth a departure from the default.
 static constexpr double LeastSpeedup = 1.005;
+/// Two copies of a large program can differ by this much, run after run.
+static constexpr double SameSpeed = 1.01;
 
 namespace {
 /// What a search saves after each step, to go on from. Times are in seconds.
@@ -319,7 +321,7 @@ Expected<std::string> Search::confirm() {
       return E;
     return Verdict;
   }
-  if (!isGain(*Result))
+  if (Result->Low <= SameSpeed)
     return Verdict + "; on new runs, the best candidate gave " +
            describe(*Result);
   Best = std::move(Winner);

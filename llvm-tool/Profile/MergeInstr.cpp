@@ -99,34 +99,26 @@ InstrMerger::addWithReader(std::unique_ptr<MemoryBuffer> Buffer,
   if (!Reader)
     return Reader.takeError();
 
-  // If the merge goes on without a bad file, nothing is added until all of it
-  // has proved readable. A name lasts only while the reader is in its module.
+  // Nothing is added until all of the file has proved readable. A name lasts
+  // only while the reader is in its module.
   BumpPtrAllocator Names;
-  std::vector<NamedInstrProfRecord> Held;
-  FileFacts Facts;
-  bool AllNamed = true;
+  std::deque<NamedInstrProfRecord> Read;
   for (NamedInstrProfRecord &Record : **Reader) {
-    Facts.HasFunctions = true;
-    AllNamed &= !Record.Name.empty();
-    if (Opts.FailOn == FailureMode::Any) {
-      To.add(Record, File);
-      // The text reader would leave it to the next function that has none.
-      Record.BitmapBytes.clear();
-    } else {
-      Record.Name = Record.Name.copy(Names);
-      Held.push_back(std::move(Record));
-    }
+    Record.Name = Record.Name.copy(Names);
+    Read.push_back(std::move(Record));
   }
   if (Suspect)
     return Suspect;
   if (Error E = (*Reader)->getError())
     return E;
-  if (!AllNamed)
+  if (any_of(Read, [](const auto &R) { return R.Name.empty(); }))
     return make_error<InstrProfError>(instrprof_error::malformed,
                                       "function name is empty");
+  FileFacts Facts;
   if (Error E = (*Reader)->readBinaryIds(Facts.BuildIDs))
     return E;
   Facts.Kind = (*Reader)->getProfileKind();
+  Facts.HasFunctions = !Read.empty();
   if (Opts.KeepVTableNames)
     for (StringRef Name : (*Reader)->getSymtab().getVTableNames().keys())
       Facts.VTableNames.push_back(Name.str());
@@ -134,7 +126,7 @@ InstrMerger::addWithReader(std::unique_ptr<MemoryBuffer> Buffer,
     Facts.Traces = (*Reader)->getTemporalProfTraces(File.Weight);
     Facts.TracesSeen = (*Reader)->getTemporalProfTraceStreamSize();
   }
-  for (const NamedInstrProfRecord &Record : Held)
+  for (const NamedInstrProfRecord &Record : Read)
     To.add(Record, File);
   return Facts;
 }

@@ -12,7 +12,6 @@
 #include "Report/Graphviz.h"
 #include "Report/SourceExcerpts.h"
 #include "Support/Diagnostics.h"
-#include "Support/UTF8.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
@@ -41,6 +40,10 @@ Expected<BinarySize> BinarySize::measure(StringRef Path, bool IsOptimized) {
     if ((Section.getFlags() & ELF::SHF_ALLOC) && !Section.isBSS())
       (Section.isText() ? Size.Code : Size.Data) += Section.getSize();
   return Size;
+}
+
+static json::Value text(StringRef Bytes) {
+  return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
 }
 
 /// What a table or a drawing has room for: the innermost scope and the name,
@@ -166,7 +169,7 @@ void PageData::writeProfiled(uint32_t Index) {
   J.attributeObject("source", [&] {
     J.attribute("first", Excerpt.FirstLine);
     J.attribute("missing", Excerpt.IsMissing);
-    J.attribute("lines", json::Array(map_range(Excerpt.Lines, asUTF8)));
+    J.attribute("lines", json::Array(map_range(Excerpt.Lines, text)));
     J.attributeArray("counts", [&] {
       for (auto [Line, Count] : F.LineCounts)
         J.value({Line, Count});
@@ -184,9 +187,9 @@ void PageData::writeFunctions() {
       StringRef Symbol =
           Node ? Node->Name : Contents.Profile->Graph.Functions[Row].Name;
       std::string Name = shortName(Symbol), Signature = readableName(Symbol);
-      J.attribute("name", asUTF8(Name));
+      J.attribute("name", text(Name));
       if (Signature != Name)
-        J.attribute("signature", asUTF8(Signature));
+        J.attribute("signature", text(Signature));
       if (Row < NumProfiled)
         writeProfiled(Row);
       if (!Node || Graph.Unit == CallGraph::CostUnit::Counts)
@@ -264,7 +267,7 @@ void PageData::writeGraph() {
     return;
   // The rest of the report is worth having without the drawing.
   if (Expected<std::string> SVG = layOutAsSVG(drawing()))
-    J.attribute("svg", asUTF8(*SVG));
+    J.attribute("svg", text(*SVG));
   else
     reportWarning("the report has no drawing of the call graph: " +
                       toString(SVG.takeError()),
@@ -273,10 +276,10 @@ void PageData::writeGraph() {
 
 void PageData::write() {
   J.object([&] {
-    J.attribute("title", asUTF8(Contents.Title));
+    J.attribute("title", text(Contents.Title));
     J.attributeArray("inputs", [&] {
       for (StringRef Path : Contents.Inputs)
-        J.value(asUTF8(sys::path::filename(Path)));
+        J.value(text(sys::path::filename(Path)));
     });
     if (Contents.Profile)
       J.attribute(
@@ -295,13 +298,13 @@ void PageData::write() {
     J.attributeArray("functions", [&] { writeFunctions(); });
     J.attributeArray("files", [&] {
       for (StringRef Path : Files)
-        J.value(asUTF8(Sources.displayName(Path)));
+        J.value(text(Sources.displayName(Path)));
     });
     J.attributeObject("graph", [&] { writeGraph(); });
     J.attributeArray("sizes", [&] {
       for (const BinarySize &Size : Contents.Sizes)
         J.value(
-            json::Object{{"name", asUTF8(sys::path::filename(Size.Path))},
+            json::Object{{"name", text(sys::path::filename(Size.Path))},
                          {"build", Size.IsOptimized ? "optimized" : "plain"},
                          {"code", Size.Code},
                          {"data", Size.Data},

@@ -273,11 +273,8 @@ Error pgo::listInstrProfile(StringRef Path, const InstrListingOptions &Opts,
     return Reader.takeError();
   InstrLister Lister(**Reader, Opts, OS);
   Lister.printPreamble();
-  for (NamedInstrProfRecord &Function : **Reader) {
+  for (const NamedInstrProfRecord &Function : **Reader)
     Lister.visit(Function);
-    // The text reader would leave it to the next function that has none.
-    Function.BitmapBytes.clear();
-  }
   Error E =
       (*Reader)->hasError() ? (*Reader)->getError() : Lister.printSummary();
   return E ? makeInstrProfileError(Path, std::move(E)) : Error::success();
