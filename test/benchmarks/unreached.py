@@ -15,9 +15,9 @@ def main():
         builds = []
         for program in programs.load(work)[1:]:
             idle = dataclasses.replace(program, train=pathlib.Path("/dev/null"))
-            plain, by_hand = gain.build_by_hand(idle)
+            plain, by_hand = gain.build_plain(idle), gain.build_by_hand(idle)
             ours = gain.build_with_tool(idle, "cs")
-            builds.append((program, plain, [by_hand["hand PGO"], ours]))
+            builds.append((program, plain, [by_hand, ours]))
         measure.print_table(
             ["Speed over -O2", "hand PGO", "cs"],
             [

@@ -1,4 +1,4 @@
-"""Real programs to optimize, each with one input to train on and one to time."""
+"""Real programs to optimize, each with inputs to train on, to time and to tune on."""
 
 import dataclasses
 import json
@@ -28,6 +28,7 @@ class Program:
     sources: list
     train: pathlib.Path
     evaluate: pathlib.Path
+    search: pathlib.Path | None = None
     flags: list = dataclasses.field(default_factory=list)
     libraries: list = dataclasses.field(default_factory=list)
 
@@ -71,9 +72,10 @@ def _search(patterns, path, lines):
 def load(directory):
     """Writes the inputs into a directory, and returns the programs."""
 
-    def cxx(name, train, evaluate):
-        inputs = [directory / f"{name}.{use}" for use in ("train", "evaluate")]
-        for path, text in zip(inputs, (train, evaluate)):
+    def cxx(name, *texts):
+        uses = "train", "evaluate", "search"
+        inputs = [directory / f"{name}.{use}" for use in uses]
+        for path, text in zip(inputs, texts):
             path.write_text(text, encoding="utf-8")
         return Program(name, "clang++", [HERE / f"{name}.cpp"], *inputs)
 
@@ -84,11 +86,17 @@ def load(directory):
             [EXAMPLE / "main.c", DUKTAPE / "duktape.c"],
             EXAMPLE / "train.js",
             EXAMPLE / "benchmark.js",
+            HERE / "search.js",
             flags=[f"-I{DUKTAPE}"],
             libraries=["-lm"],
         ),
-        cxx("json", _documents(1, 9000, 3, 6), _documents(2, 16000, 4, 4)),
-        cxx("fmt", _formats(1, 200), _formats(2, 300)),
+        cxx(
+            "json",
+            _documents(1, 9000, 3, 6),
+            _documents(2, 16000, 4, 4),
+            _documents(3, 12000, 5, 3),
+        ),
+        cxx("fmt", _formats(1, 200), _formats(2, 300), _formats(3, 200)),
         cxx(
             "regex",
             _search(
@@ -105,6 +113,11 @@ def load(directory):
                 ],
                 DUKTAPE / "duktape.c",
                 60000,
+            ),
+            _search(
+                [r"JSON_\w+\(", r"\bconst \w+&", r"[A-Z][a-z]+Type", r"// .*[.]$"],
+                pathlib.Path("/usr/include/nlohmann/json.hpp"),
+                25000,
             ),
         ),
     ]
