@@ -152,7 +152,9 @@ Error Search::start() {
   } else {
     if (Error E = makeDirectory(searchDirectory(M), /*Empty=*/true))
       return E;
-    M.announce(formatv("searching for up to {0:f0} s", M.Budget));
+    M.announce(formatv("searching for up to {0:f0} s, from mode instr; each "
+                       "step is timed against the best so far",
+                       M.Budget));
   }
   if (Error E =
           parseTuning(Saved.Best, path("progress"), Best.Method, Best.Tuned))
@@ -207,17 +209,22 @@ static std::vector<Step> stepsFor(const Manifest &M, bool HasPlugin) {
                            return true;
                          }});
   };
-  AddChoices(/*OnlyLinks=*/true);
-  if (HasPlugin)
-    Steps.push_back({"unpredictable", markUnpredictable, /*Trains=*/true});
-  AddChoices(/*OnlyLinks=*/false);
-  for (Mode Method : {Mode::AutoFDO, Mode::CSSPGO, Mode::CS})
+  auto AddMode = [&](Mode Method) {
     Steps.push_back({("mode " + nameOf(Method)).str(),
                      [Method](Manifest &Candidate) {
                        Candidate.Method = Method;
                        return true;
                      },
                      /*Trains=*/true});
+  };
+  // To sample or to count matters more than any choice.
+  AddMode(Mode::CSSPGO);
+  AddChoices(/*OnlyLinks=*/true);
+  AddMode(Mode::AutoFDO);
+  if (HasPlugin)
+    Steps.push_back({"unpredictable", markUnpredictable, /*Trains=*/true});
+  AddChoices(/*OnlyLinks=*/false);
+  AddMode(Mode::CS);
   return Steps;
 }
 
@@ -229,7 +236,6 @@ Expected<Comparison> Search::race(const Manifest &Candidate) {
   double &Limit = Rival->Command.TimeLimit;
   Limit = std::min(Limit, 10 * Saved.Pair + 10);
   TimingOptions Opts = timing(raceSeconds());
-  Opts.MinPairs = 4;
   Opts.Threshold = LeastSpeedup;
   Expected<Comparison> Result = compareSpeed(Leader, *Rival, Opts);
   if (Result && isGain(*Result)) {
@@ -276,27 +282,34 @@ Error Search::climb() {
   if (!Plugin)
     return Plugin.takeError();
   std::vector<Step> Steps = stepsFor(M, !Plugin->empty());
-  // Time is kept back for the last step, and to build and time the default.
   double CS = Saved.Training + 2 * Saved.Building;
-  double Ending = 2 * CS + raceSeconds() + finalSeconds();
   SmallVector<std::string> Skipped;
+  double Missing = 0;
   for (const Step &S : Steps) {
     if (is_contained(Saved.Tried, S.Name))
       continue;
-    double Cost = Best.Method == Mode::CS
-                      ? CS
-                      : Saved.Building + (S.Trains ? Saved.Training : 0);
-    bool Fits = &S == &Steps.back()
-                    ? triedAnything() || Saved.Spent + Ending <= M.Budget
-                    : Saved.Spent + Cost + raceSeconds() + Ending <= M.Budget;
-    if (!Fits)
+    // The last step is the default itself, until a choice has been kept.
+    double LastStep = (Best.Tuned.empty() ? 0 : CS) + raceSeconds();
+    double Cost = raceSeconds();
+    if (&S == &Steps.back())
+      Cost = std::exchange(LastStep, 0);
+    else if (Best.Method == Mode::CS)
+      Cost += CS;
+    else
+      Cost += Saved.Building + (S.Trains ? Saved.Training : 0);
+    // Time is kept back for that step, and to build and time the default.
+    if (Saved.Spent + Cost + LastStep + CS + finalSeconds() > M.Budget) {
       Skipped.push_back(S.Name);
-    else if (Error E = take(S))
+      Missing += Cost - raceSeconds() + 10 * Saved.Pair;
+    } else if (Error E = take(S)) {
       return E;
+    }
   }
   if (!Skipped.empty())
-    M.announce("the budget did not reach " + join(Skipped, ", ") +
-               "; with a larger one, the search goes on from here");
+    M.announce(
+        formatv("the budget did not reach {0}; raise it to about {1:f0} s, and "
+                "the search goes on from here",
+                join(Skipped, ", "), 1.2 * (Saved.Spent + Missing + 2 * CS)));
   return Error::success();
 }
 
@@ -307,7 +320,7 @@ Expected<std::string> Search::confirm() {
   Manifest Winner = std::exchange(Best, Default);
   if (!triedAnything())
     return "the budget is too small to try anything, so the default is kept";
-  std::string Verdict = "nothing beats the default, which is kept";
+  std::string Verdict = "nothing beats the default, mode cs, which is kept";
   if (Winner.Method == Mode::CS && Winner.Tuned.empty())
     return Verdict;
 

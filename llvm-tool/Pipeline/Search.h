@@ -2,7 +2,7 @@
 //
 // The search climbs: each step changes one thing in the best candidate so far,
 // and is kept if it times faster. It starts from mode instr, whose one profile
-// fits every choice, and tries the other modes last. Having been picked for its
+// fits every choice, and tries mode cs last. Having been picked for its
 // times, the winner must then beat the default on new ones.
 //
 //===----------------------------------------------------------------------===//

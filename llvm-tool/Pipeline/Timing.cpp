@@ -79,9 +79,9 @@ Expected<Comparison> pgo::compareSpeed(Contestant Baseline,
       continue;
     Result.estimate(Times);
     bool Narrow = 100 * (Result.High / Result.Speedup - 1) <= Opts.Precision;
-    bool Decided = Opts.Threshold && (Result.High < *Opts.Threshold ||
-                                      Result.Low > *Opts.Threshold);
-    if (((Narrow || Decided) && Round >= Opts.MinPairs) ||
+    bool Wins = Opts.Threshold && Result.Low > *Opts.Threshold;
+    bool Loses = Opts.Threshold && Result.High < *Opts.Threshold;
+    if (((Narrow || Wins) && Round >= Opts.MinPairs) || (Loses && Round >= 4) ||
         Spent >= Opts.MaxSeconds)
       break;
   }

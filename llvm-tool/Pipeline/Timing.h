@@ -19,7 +19,8 @@ struct TimingOptions {
   double MaxSeconds = 60;
   unsigned MinPairs = 10;
   unsigned MaxPairs = 10000;
-  /// Also stop once the speed-up is known to be above or below this.
+  /// Also stop once the speed-up is known to be above this, or below. To give
+  /// up takes only four pairs: a gain that is missed does less harm.
   std::optional<double> Threshold;
 };
 
