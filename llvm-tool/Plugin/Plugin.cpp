@@ -14,6 +14,7 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -77,6 +78,16 @@ static PreservedAnalyses rewriteHotCode(Module &M, ModuleAnalysisManager &MAM) {
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 
+/// So that a profile is portable, it knows a static function by its file's base
+/// name. ThinLTO goes by the whole path, and would find no such target of an
+/// indirect call to import. It copes with two files of one name.
+static PreservedAnalyses nameAsInProfile(Module &M,
+                                         ModuleAnalysisManager &MAM) {
+  if (MAM.getResult<ProfileSummaryAnalysis>(M).hasInstrumentationProfile())
+    M.setSourceFileName(sys::path::filename(M.getSourceFileName()).str());
+  return PreservedAnalyses::all();
+}
+
 namespace {
 template <auto Run> struct PluginPass : PassInfoMixin<PluginPass<Run>> {
   template <typename Unit, typename Manager>
@@ -90,13 +101,15 @@ static void registerPasses(PassBuilder &Builder) {
   // A fat object's machine code comes through here a second time.
   Builder.registerOptimizerEarlyEPCallback(
       [Added = false](ModulePassManager &Passes, OptimizationLevel,
-                      ThinOrFullLTOPhase) mutable {
+                      ThinOrFullLTOPhase Phase) mutable {
         if (std::exchange(Added, true))
           return;
         if (!is_contained(Skipped, "early-exits"))
           Passes.addPass(PluginPass<inlineEarlyExits>());
         Passes.addPass(PluginPass<inlineRecursion>());
         Passes.addPass(PluginPass<rewriteHotCode>());
+        if (Phase == ThinOrFullLTOPhase::ThinLTOPreLink)
+          Passes.addPass(PluginPass<nameAsInProfile>());
       });
   // Ahead of each SimplifyCFG, which is what turns a branch into a select, and
   // after the profile has been matched against the unchanged function.
