@@ -1,8 +1,9 @@
-//===- FastPaths.cpp - Inline fast paths for the C library ----------------===//
+//===- FastPaths.cpp - Inline fast paths for library calls ----------------===//
 //
-// No profile reaches the C library, and for a few bytes the call costs more
-// than the work. LLVM specializes a call for single sizes only. Here a hot call
-// gets code for a whole class of easy arguments, and remains for the others.
+// No profile reaches the system's libraries, and for a few bytes the call costs
+// more than the work. LLVM specializes a call for single sizes only. Here a hot
+// call gets code for a whole class of easy arguments, and remains for the
+// others.
 //
 //===----------------------------------------------------------------------===//
 
@@ -59,7 +60,15 @@ private:
 FastPath::FastPath(Instruction &Call) : IRBuilder<>(&Call) {
   BasicBlock *Head = Call.getParent();
   Slow = Head->splitBasicBlock(&Call, "slow");
-  Done = Slow->splitBasicBlock(Call.getNextNode(), "done");
+  if (auto *Invoke = dyn_cast<InvokeInst>(&Call)) {
+    BasicBlock *Next = Invoke->getNormalDest();
+    Done = BasicBlock::Create(Context, "done", Slow->getParent(), Next);
+    BranchInst::Create(Next, Done)->setDebugLoc(Call.getDebugLoc());
+    Next->replacePhiUsesWith(Slow, Done);
+    Invoke->setNormalDest(Done);
+  } else {
+    Done = Slow->splitBasicBlock(Call.getNextNode(), "done");
+  }
   if (!Call.getType()->isVoidTy()) {
     Result = PHINode::Create(Call.getType(), 2, "", Done->begin());
     Call.replaceAllUsesWith(Result);
@@ -100,7 +109,7 @@ static StringRef copyFewBytes(MemTransferInst &Copy) {
   return "copies of up to 16 bytes inlined";
 }
 
-static StringRef compareFirstByte(CallInst &Call) {
+static StringRef compareFirstByte(CallBase &Call) {
   FastPath B(Call);
   B.require(B.CreateIsNotNull(Call.getArgOperand(2)), 99);
   auto First = [&](unsigned Index) {
@@ -117,7 +126,7 @@ static StringRef compareFirstByte(CallInst &Call) {
 // memchr stops at a match, so a caller may give a size beyond the end of the
 // object. The load therefore stays within a page, and is volatile, so that the
 // optimizer concludes nothing from it.
-static StringRef searchFewBytes(CallInst &Call) {
+static StringRef searchFewBytes(CallBase &Call) {
   constexpr uint64_t PageSize = 4096, Width = 16;
   FastPath B(Call);
   Value *Text = Call.getArgOperand(0), *Size = Call.getArgOperand(2);
@@ -155,13 +164,42 @@ static StringRef divideWholeNumbers(Instruction &Call) {
   return "remainder of whole numbers inlined";
 }
 
+// libstdc++ keeps this in its shared library. Its ABI fixes a string's layout:
+// the address of the text, the length, and then either the capacity or the text
+// itself, with room for 15 characters.
+static StringRef appendInPlace(CallBase &Call) {
+  FastPath B(Call);
+  Value *String = Call.getArgOperand(0), *Added = Call.getArgOperand(2);
+  Value *LengthAt = B.CreatePtrAdd(String, B.getInt64(8));
+  Value *Local = B.CreatePtrAdd(String, B.getInt64(16));
+  Value *Text = B.CreateLoad(B.getPtrTy(), String);
+  Value *Length = B.CreateLoad(B.getInt64Ty(), LengthAt);
+  Value *Capacity = B.CreateSelect(B.CreateICmpEQ(Text, Local), B.getInt64(15),
+                                   B.CreateLoad(B.getInt64Ty(), Local));
+  Value *Total = B.CreateAdd(Length, Added);
+  B.require(B.CreateICmpULE(Total, Capacity), 9);
+  B.CreateStore(Total, LengthAt);
+  CallInst *Copy = B.CreateMemCpy(B.CreatePtrAdd(Text, Length), Align(1),
+                                  Call.getArgOperand(1), Align(1), Added);
+  B.CreateStore(B.getInt8(0), B.CreatePtrAdd(Text, Total));
+  B.finish(String);
+  if (!isa<Constant>(Added))
+    copyFewBytes(*cast<MemTransferInst>(Copy));
+  return "appending to a string that has room inlined";
+}
+
 StringRef pgo::addFastPath(Instruction &I, FunctionAnalysisManager &FAM) {
   Function &F = *I.getFunction();
   if (I.getOpcode() == Instruction::FRem)
     return I.getType()->isDoubleTy() ? divideWholeNumbers(I) : "";
-  auto *Call = dyn_cast<CallInst>(&I);
-  if (!Call || Call->isMustTailCall())
+  auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call || Call->isMustTailCall() || !Call->getCalledFunction())
     return "";
+  if (Call->getCalledFunction()->isDeclaration() &&
+      Call->getCalledFunction()->getName() ==
+          "_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE9_M_"
+          "appendEPKcm")
+    return appendInPlace(*Call);
   if (auto *Copy = dyn_cast<MemTransferInst>(Call))
     return Copy->isVolatile() || isa<Constant>(Copy->getLength())
                ? ""

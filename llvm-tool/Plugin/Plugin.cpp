@@ -45,7 +45,7 @@ static bool rewriteFunction(Function &F, ProfileSummaryInfo &PSI,
   for (BasicBlock &BB : F)
     if (PSI.isHotBlock(&BB, &BFI))
       for (Instruction &I : BB)
-        if (isa<CallInst, SwitchInst>(I) || I.getOpcode() == Instruction::FRem)
+        if (isa<CallBase, SwitchInst>(I) || I.getOpcode() == Instruction::FRem)
           Hot.push_back(&I);
 
   bool Changed = false;
