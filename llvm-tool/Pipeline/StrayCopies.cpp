@@ -16,6 +16,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
+#include <filesystem>
 #include <list>
 #include <set>
 
@@ -53,6 +54,15 @@ static Error replaceLink(StringRef Link, StringRef Target) {
   return Error::success();
 }
 
+static std::string startMark(const Manifest &Outer) {
+  return Outer.path("step.started");
+}
+
+/// A file that CMake writes whenever it has configured \p Build.
+static std::string configuredMark(StringRef Build) {
+  return pathIn(Build, "CMakeFiles/cmake.check_cache");
+}
+
 namespace {
 class Sweep {
 public:
@@ -68,11 +78,12 @@ private:
   std::string outerFileOf(StringRef Name) const;
   Error withdrawLink(const std::string &Path);
   Error withdrawFile(const std::string &Path);
+  Error withdrawPaths(const std::string &Path, StringRef Build) const;
   Error remember(StringRef Path, StringRef Name) const;
 
   const Manifest &Outer;
   const sys::TimePoint<> Since;
-  /// The nested builds that have linked something.
+  /// The nested builds that have been configured, or have linked something.
   std::vector<std::string> Builds;
   struct Output {
     std::string Build;
@@ -164,10 +175,35 @@ Error Sweep::withdrawLink(const std::string &Path) {
   return Error::success();
 }
 
+/// Configuring may have written the directory \p Build into a source file,
+/// which the outer build is yet to compile.
+Error Sweep::withdrawPaths(const std::string &Path, StringRef Build) const {
+  std::error_code EC;
+  auto Written = std::filesystem::last_write_time(Path, EC);
+  if (EC || Written < std::filesystem::last_write_time(startMark(Outer), EC) ||
+      Written > std::filesystem::last_write_time(configuredMark(Build), EC))
+    return Error::success();
+  // A file that has gone, or is another user's, is not ours.
+  auto File = MemoryBuffer::getFile(Path);
+  StringRef Text = File ? (*File)->getBuffer() : "";
+  if (!Text.contains(Build) || Text.contains('\0'))
+    return Error::success();
+  if (Error E =
+          writeProgram(Path, join(split(Text, Build), Outer.BinaryDir), Path))
+    return E;
+  // Or the nested build would compile it again, and that would train again.
+  std::filesystem::last_write_time(Path, Written, EC);
+  return EC ? createFileError(Path, EC) : Error::success();
+}
+
 Error Sweep::withdrawFile(const std::string &Path) {
   auto It = OutputsByIdentity.find(identityOf(Path));
-  if (It == OutputsByIdentity.end())
+  if (It == OutputsByIdentity.end()) {
+    for (const std::string &Build : Builds)
+      if (Error E = withdrawPaths(Path, Build))
+        return E;
     return Error::success();
+  }
   const auto &[Build, Name] = It->second;
   std::string Proper = outerFileOf(Name);
   // A target outside the group may be the same in both builds.
@@ -194,10 +230,13 @@ Error Sweep::withdrawFile(const std::string &Path) {
 Error Sweep::run() {
   for (const std::string &Stage : listFiles(Outer.Directory, "")) {
     std::vector<std::string> Files = linesOf(pathIn(Stage, "outputs"));
-    erase_if(Files, [&](const std::string &File) { return !isFresh(File); });
-    if (Files.empty())
+    std::string Build = pathIn(Stage, "build");
+    erase_if(Files, [&](const std::string &File) {
+      return !isWithin(File, Build) || !isFresh(File);
+    });
+    if (Files.empty() && !isFresh(configuredMark(Build)))
       continue;
-    const std::string &Build = Builds.emplace_back(pathIn(Stage, "build"));
+    Builds.push_back(Build);
     for (const std::string &File : Files)
       OutputsByIdentity[identityOf(File)] = {Build, File.substr(Build.size())};
     addNamedPaths(Build);
@@ -215,7 +254,7 @@ Error Sweep::run() {
 Error pgo::withdrawingCopies(const Manifest &Outer,
                              function_ref<Error()> Step) {
   // One that is there already is from a step that was killed before its sweep.
-  std::string Start = Outer.path("step.started");
+  std::string Start = startMark(Outer);
   if (Error E = writeFileIfChanged(Start, "\n"))
     return E;
   sys::fs::file_status Status;
