@@ -12,7 +12,6 @@
 #include "Plugin/Inlining.h"
 #include "Plugin/Passes.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -50,8 +49,7 @@ using ExitBlocks = DenseMap<BasicBlock *, unsigned>;
 
 /// The blocks of the early exits, or none if those are too rare or too long.
 static ExitBlocks findExits(Function &F, BranchProbabilityInfo &BPI) {
-  // The share of calls that gets to each block by repeatable ones, with no
-  // loop.
+  // The share of calls that gets to each block by repeatable ones.
   DenseMap<BasicBlock *, double> Share = {{&F.getEntryBlock(), 1}};
   SmallVector<BasicBlock *> Reached;
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
@@ -117,34 +115,26 @@ static Function *makeGuard(Function &F, const ExitBlocks &Exits) {
   return Guard;
 }
 
-static bool isCandidate(Function &F, ProfileSummaryInfo &PSI) {
-  // An argument that is passed by value is a copy that the exits would need.
-  return !F.isDeclaration() && !F.isVarArg() && PSI.isFunctionEntryHot(&F) &&
-         none_of(F.args(), [](const Argument &A) {
-           return A.hasPassPointeeByValueCopyAttr();
-         });
-}
-
 PreservedAnalyses pgo::inlineEarlyExits(Module &M, ModuleAnalysisManager &MAM) {
   auto &PSI = MAM.getResult<ProfileSummaryAnalysis>(M);
-  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  SmallVector<Function *> Candidates;
-  for (Function &F : M)
-    if (isCandidate(F, PSI))
-      Candidates.push_back(&F);
-  bool Changed = false;
-  for (Function *F : Candidates) {
-    ExitBlocks Exits =
-        findExits(*F, FAM.getResult<BranchProbabilityAnalysis>(*F));
-    if (Exits.empty())
-      continue;
-    SmallVector<CallBase *> Calls = inlinableCalls(
-        *F, FAM, [&](uint64_t Count) { return PSI.isHotCount(Count); });
-    if (Calls.empty())
-      continue;
-    inlineStandIn(makeGuard(*F, Exits), Calls, FAM, "early-exits",
-                  "early exits of ");
-    Changed = true;
-  }
-  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  return forEachHotFunction(
+      M, MAM, [&](Function &F, FunctionAnalysisManager &FAM) {
+        // An argument that is passed by value is a copy that the exits would
+        // need.
+        if (F.isVarArg() ||
+            any_of(F.args(),
+                   std::mem_fn(&Argument::hasPassPointeeByValueCopyAttr)))
+          return false;
+        ExitBlocks Exits =
+            findExits(F, FAM.getResult<BranchProbabilityAnalysis>(F));
+        if (Exits.empty())
+          return false;
+        SmallVector<CallBase *> Calls = inlinableCalls(
+            F, FAM, [&](uint64_t Count) { return PSI.isHotCount(Count); });
+        if (Calls.empty())
+          return false;
+        inlineStandIn(makeGuard(F, Exits), Calls, FAM, "early-exits",
+                      "early exits of ");
+        return true;
+      });
 }

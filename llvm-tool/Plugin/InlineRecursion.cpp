@@ -11,7 +11,6 @@
 
 #include "Plugin/Inlining.h"
 #include "Plugin/Passes.h"
-#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -40,15 +39,16 @@ static bool hasSmallFrame(Function &F) {
   return Bytes <= MaxLocalBytes;
 }
 
-static bool isCandidate(Function &F, ProfileSummaryInfo &PSI) {
-  return !F.isDeclaration() && PSI.isFunctionEntryHot(&F) && !F.hasOptSize() &&
-         F.getInstructionCount() <= MaxInstructions &&
+static bool isCandidate(Function &F) {
+  return !F.hasOptSize() && F.getInstructionCount() <= MaxInstructions &&
          any_of(directCallsOf(F),
                 [&](CallBase *Call) { return Call->getCaller() == &F; }) &&
          hasSmallFrame(F);
 }
 
 static bool inlineOneLevel(Function &F, FunctionAnalysisManager &FAM) {
+  if (!isCandidate(F))
+    return false;
   SmallVector<CallBase *> Calls = inlinableCalls(F, FAM, [&](uint64_t Count) {
     return Count > F.getEntryCount()->getCount() / MinShare;
   });
@@ -62,14 +62,5 @@ static bool inlineOneLevel(Function &F, FunctionAnalysisManager &FAM) {
 }
 
 PreservedAnalyses pgo::inlineRecursion(Module &M, ModuleAnalysisManager &MAM) {
-  auto &PSI = MAM.getResult<ProfileSummaryAnalysis>(M);
-  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  SmallVector<Function *> Candidates;
-  for (Function &F : M)
-    if (isCandidate(F, PSI))
-      Candidates.push_back(&F);
-  bool Changed = false;
-  for (Function *F : Candidates)
-    Changed |= inlineOneLevel(*F, FAM);
-  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  return forEachHotFunction(M, MAM, inlineOneLevel);
 }

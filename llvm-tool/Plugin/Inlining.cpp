@@ -4,12 +4,26 @@
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
+
+PreservedAnalyses pgo::forEachHotFunction(
+    Module &M, ModuleAnalysisManager &MAM,
+    function_ref<bool(Function &, FunctionAnalysisManager &)> Inline) {
+  auto &PSI = MAM.getResult<ProfileSummaryAnalysis>(M);
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  bool Changed = false;
+  for (Function &F : M)
+    if (!F.isDeclaration() && PSI.isFunctionEntryHot(&F))
+      Changed |= Inline(F, FAM);
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
 
 SmallVector<CallBase *> pgo::directCallsOf(Function &F) {
   SmallVector<CallBase *> Calls;

@@ -8,6 +8,12 @@
 
 namespace llvm::pgo {
 
+/// Runs \p Inline, which tells whether it changed anything, on each function of
+/// \p M that is entered often. It may add functions, if it erases them again.
+PreservedAnalyses forEachHotFunction(
+    Module &M, ModuleAnalysisManager &MAM,
+    function_ref<bool(Function &, FunctionAnalysisManager &)> Inline);
+
 SmallVector<CallBase *> directCallsOf(Function &F);
 
 /// Those that nothing forbids inlining, and whose count is \p Enough.
