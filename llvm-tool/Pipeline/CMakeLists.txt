@@ -18,6 +18,7 @@ target_sources(
   NestedBuild.cpp
   NestedLink.cpp
   Search.cpp
+  SearchSteps.cpp
   Stamp.cpp
   StrayCopies.cpp
   Timing.cpp

@@ -3,6 +3,7 @@
 #include "Pipeline/Search.h"
 #include "Pipeline/Candidates.h"
 #include "Pipeline/NestedBuild.h"
+#include "Pipeline/SearchSteps.h"
 #include "Pipeline/TrainingInputs.h"
 #include "Pipeline/TuningFile.h"
 #include "Support/Diagnostics.h"
@@ -35,13 +36,6 @@ struct Progress {
   double Training = 0, Building = 0, Pair = 0;
 };
 
-struct Step {
-  std::string Name;
-  /// Returns false if there turns out to be nothing to change.
-  std::function<Expected<bool>(Manifest &)> Apply;
-  bool Trains = false;
-};
-
 class Search {
 public:
   explicit Search(const Manifest &M) : M(M), Best(M) {}
@@ -69,7 +63,7 @@ private:
   TimingOptions timing(double Seconds) const;
   Expected<Comparison> race(const Manifest &Candidate);
   Error drop(StringRef Name, Error Cause) const;
-  Error take(const Step &S);
+  Error take(const SearchStep &S);
 
   const Manifest &M;
   Manifest Best;
@@ -179,55 +173,6 @@ Error Search::start() {
   return After ? After->save() : After.takeError();
 }
 
-static bool applies(const Choice &C, const Manifest &M, bool HasPlugin) {
-  switch (C.Kind) {
-  case Choice::Link:
-    return M.LTO != LTOKind::Off;
-  case Choice::Plugin:
-    return HasPlugin;
-  case Choice::FullLTO:
-    return M.LTO == LTOKind::Thin && !M.LTOIsChosen;
-  default:
-    return true;
-  }
-}
-
-static Expected<bool> markUnpredictable(Manifest &Candidate) {
-  std::vector<std::string> &Positions = Candidate.Tuned.Unpredictable;
-  if (Error E = predictBranches(Candidate).moveInto(Positions))
-    return E;
-  return !Positions.empty();
-}
-
-static std::vector<Step> stepsFor(const Manifest &M, bool HasPlugin) {
-  std::vector<Step> Steps;
-  auto AddChoices = [&](bool OnlyLinks) {
-    for (const Choice &C : choices())
-      if (C.onlyLinks() == OnlyLinks && applies(C, M, HasPlugin))
-        Steps.push_back({C.Name.str(), [&C](Manifest &Candidate) {
-                           Candidate.Tuned.Choices.push_back(&C);
-                           return true;
-                         }});
-  };
-  auto AddMode = [&](Mode Method) {
-    Steps.push_back({("mode " + nameOf(Method)).str(),
-                     [Method](Manifest &Candidate) {
-                       Candidate.Method = Method;
-                       return true;
-                     },
-                     /*Trains=*/true});
-  };
-  // To sample or to count matters more than any choice.
-  AddMode(Mode::CSSPGO);
-  AddChoices(/*OnlyLinks=*/true);
-  AddMode(Mode::AutoFDO);
-  if (HasPlugin)
-    Steps.push_back({"unpredictable", markUnpredictable, /*Trains=*/true});
-  AddChoices(/*OnlyLinks=*/false);
-  AddMode(Mode::CS);
-  return Steps;
-}
-
 Expected<Comparison> Search::race(const Manifest &Candidate) {
   Expected<Contestant> Rival = buildCandidate(Candidate, !Saved.Place);
   if (!Rival)
@@ -255,7 +200,7 @@ Error Search::drop(StringRef Name, Error Cause) const {
   return Error::success();
 }
 
-Error Search::take(const Step &S) {
+Error Search::take(const SearchStep &S) {
   auto Try = [&]() -> Expected<std::string> {
     Manifest Candidate = Best;
     Expected<bool> Differs = S.Apply(Candidate);
@@ -281,11 +226,11 @@ Error Search::climb() {
   Expected<std::string> Plugin = findPlugin(M);
   if (!Plugin)
     return Plugin.takeError();
-  std::vector<Step> Steps = stepsFor(M, !Plugin->empty());
+  std::vector<SearchStep> Steps = searchSteps(M, !Plugin->empty());
   double CS = Saved.Training + 2 * Saved.Building;
   SmallVector<std::string> Skipped;
   double Missing = 0;
-  for (const Step &S : Steps) {
+  for (const SearchStep &S : Steps) {
     if (is_contained(Saved.Tried, S.Name))
       continue;
     // The last step is the default itself, until a choice has been kept.
