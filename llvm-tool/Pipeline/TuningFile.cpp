@@ -58,8 +58,9 @@ Error pgo::parseTuning(StringRef Text, StringRef Path, Mode &Method,
   std::optional<Mode> Named;
   T = Tuning();
   for (unsigned Number = 1; !Text.empty(); ++Number) {
-    StringRef Line = Text.take_until([](char C) { return C == '\n'; });
-    Text = Text.substr(Line.size() + 1);
+    StringRef Line = Text.substr(0, Text.find_first_of("\r\n"));
+    Text = Text.substr(Line.size());
+    Text = Text.substr(Text.starts_with("\r\n") ? 2 : 1);
     Line = Line.trim();
     if (Line.empty() || Line.starts_with("#"))
       continue;

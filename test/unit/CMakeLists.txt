@@ -8,5 +8,6 @@ add_executable(
   CounterSumsTest.cpp
   FilesTest.cpp
   ProbeEncoderTest.cpp
-  RecordingTest.cpp)
+  RecordingTest.cpp
+  TuningFileTest.cpp)
 target_link_libraries(LLVMPGOUnitTests PRIVATE LLVMPGOCore GTest::gtest_main)
