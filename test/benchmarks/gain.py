@@ -78,6 +78,7 @@ def build_all(program, modes):
         "-O3": build_plain(program, "-O3"),
         **{name: build_by_hand(program, *flags) for name, flags in HAND.items()},
         **{mode: build_with_tool(program, mode) for mode in modes},
+        "cs, BOLT": build_with_tool(program, "cs", "--bolt", name="cs-bolt"),
     }
 
 
