@@ -127,8 +127,12 @@ FunctionSum &CounterSums::findOrInsert(const FunctionKey &Key, StringRef Name,
 
 void CounterSums::add(const NamedInstrProfRecord &Record,
                       const WeightedFile &From) {
+  // Profiles of one program list its functions in the same order, so from the
+  // second on, a guess saves hashing each name and looking it up.
+  FunctionSum *Guess = Last ? Last->Follower : nullptr;
   FunctionKey Key;
-  Key.NameRef = MD5Hash(Record.Name);
+  Key.NameRef = Guess && Guess->Name == Record.Name ? Guess->Key.NameRef
+                                                    : MD5Hash(Record.Name);
   Key.Hash = Record.Hash;
   Key.NumCounters = Record.Counts.size();
   Key.NumBitmapBytes = Record.BitmapBytes.size();
@@ -137,7 +141,11 @@ void CounterSums::add(const NamedInstrProfRecord &Record,
   Key.IsPseudo = !Record.Counts.empty() &&
                  Record.getCountPseudoKind() != InstrProfRecord::NotPseudo;
 
-  FunctionSum &Sum = findOrInsert(Key, Record.Name, From.Path);
+  FunctionSum &Sum = Guess && Guess->Key.fields() == Key.fields()
+                         ? *Guess
+                         : findOrInsert(Key, Record.Name, From.Path);
+  if (FunctionSum *Before = std::exchange(Last, &Sum))
+    Before->Follower = &Sum;
   Sum.addCounts(Record.Counts, From.Weight);
   Sum.addBitmap(Record.BitmapBytes);
   for (uint32_t Kind = IPVK_First; Kind <= IPVK_Last; ++Kind) {
@@ -155,12 +163,16 @@ void CounterSums::add(CounterSums &&Other) {
 }
 
 std::vector<FunctionSum *> CounterSums::sorted() {
-  std::vector<FunctionSum *> Result;
-  Result.reserve(Functions.size());
-  append_range(Result, make_pointer_range(Functions));
-  sort(Result, [](const FunctionSum *A, const FunctionSum *B) {
-    int Order = A->Name.compare(B->Name);
-    return Order ? Order < 0 : A->Key.fields() < B->Key.fields();
+  // With the names at hand, most comparisons touch nothing else.
+  std::vector<std::pair<StringRef, FunctionSum *>> Named;
+  Named.reserve(Functions.size());
+  for (FunctionSum &Function : Functions)
+    Named.emplace_back(Function.Name, &Function);
+  sort(Named, [](const auto &A, const auto &B) {
+    int Order = A.first.compare(B.first);
+    return Order ? Order < 0 : A.second->Key.fields() < B.second->Key.fields();
   });
+  std::vector<FunctionSum *> Result;
+  append_range(Result, make_second_range(Named));
   return Result;
 }

@@ -67,6 +67,8 @@ private:
 
   /// The next function with the same name.
   FunctionSum *Next = nullptr;
+  /// The function whose record last came after this one's.
+  FunctionSum *Follower = nullptr;
   std::vector<uint64_t> Counts;
   std::vector<uint8_t> Bitmap;
   /// The sites of all kinds in turn, or empty while none has a value. Each is
@@ -91,6 +93,8 @@ private:
   BumpPtrAllocator Names;
   std::deque<FunctionSum> Functions;
   DenseMap<uint64_t, FunctionSum *> ByName;
+  /// What the last record was added to.
+  FunctionSum *Last = nullptr;
 };
 
 } // namespace llvm::pgo

@@ -99,26 +99,32 @@ InstrMerger::addWithReader(std::unique_ptr<MemoryBuffer> Buffer,
   if (!Reader)
     return Reader.takeError();
 
-  // Nothing is added until all of the file has proved readable. A name lasts
-  // only while the reader is in its module.
+  // If the merge goes on without a bad file, nothing is added until all of it
+  // has proved readable. A name lasts only while the reader is in its module.
   BumpPtrAllocator Names;
-  std::deque<NamedInstrProfRecord> Read;
+  std::vector<NamedInstrProfRecord> Held;
+  FileFacts Facts;
+  bool AllNamed = true;
   for (NamedInstrProfRecord &Record : **Reader) {
-    Record.Name = Record.Name.copy(Names);
-    Read.push_back(std::move(Record));
+    Facts.HasFunctions = true;
+    AllNamed &= !Record.Name.empty();
+    if (Opts.FailOn == FailureMode::Any) {
+      To.add(Record, File);
+    } else {
+      Record.Name = Record.Name.copy(Names);
+      Held.push_back(std::move(Record));
+    }
   }
   if (Suspect)
     return Suspect;
   if (Error E = (*Reader)->getError())
     return E;
-  if (any_of(Read, [](const auto &R) { return R.Name.empty(); }))
+  if (!AllNamed)
     return make_error<InstrProfError>(instrprof_error::malformed,
                                       "function name is empty");
-  FileFacts Facts;
   if (Error E = (*Reader)->readBinaryIds(Facts.BuildIDs))
     return E;
   Facts.Kind = (*Reader)->getProfileKind();
-  Facts.HasFunctions = !Read.empty();
   if (Opts.KeepVTableNames)
     for (StringRef Name : (*Reader)->getSymtab().getVTableNames().keys())
       Facts.VTableNames.push_back(Name.str());
@@ -126,7 +132,7 @@ InstrMerger::addWithReader(std::unique_ptr<MemoryBuffer> Buffer,
     Facts.Traces = (*Reader)->getTemporalProfTraces(File.Weight);
     Facts.TracesSeen = (*Reader)->getTemporalProfTraceStreamSize();
   }
-  for (const NamedInstrProfRecord &Record : Read)
+  for (const NamedInstrProfRecord &Record : Held)
     To.add(Record, File);
   return Facts;
 }

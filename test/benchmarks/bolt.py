@@ -33,32 +33,15 @@ def large_program(small):
     )
 
 
-def quote(words):
-    return " ".join(f"[[{word}]]" for word in words)
-
-
-def build(program, keyword, prefix):
-    """Builds with add_pgo_target, unless that has been done; returns the file."""
-    home = pathlib.Path(f"{program.name}-{keyword or 'PGO'}").resolve()
-    app = home / "build" / "app"
+def build(program, bolt):
+    """Builds with `llvm-pgo build`, unless that has been done; returns the file."""
+    app = pathlib.Path(program.name, "bolt" if bolt else "pgo", "app").resolve()
     if not app.exists():
-        home.mkdir(exist_ok=True)
-        (home / "CMakeLists.txt").write_text(
-            "cmake_minimum_required(VERSION 3.24)\n"
-            "project(benchmark C CXX)\n"
-            "find_package(LLVMPGO REQUIRED)\n"
-            f"add_executable(app {quote(program.sources)})\n"
-            f"target_compile_options(app PRIVATE {quote(program.flags)})\n"
-            f"target_link_libraries(app {quote(program.libraries)})\n"
-            f"add_pgo_target(app TRAIN app [[{program.train}]] {keyword})\n"
-        )
         measure.run(
-            *("cmake", "-S", home, "-B", app.parent, "-GNinja", "-DLLVM_PGO=ON"),
-            *("-DCMAKE_BUILD_TYPE=Release", f"-DCMAKE_PREFIX_PATH={prefix}"),
-            *("-DCMAKE_C_COMPILER=clang", "-DCMAKE_CXX_COMPILER=clang++"),
+            *("llvm-pgo", "build", programs.write_project(program), "-B", app.parent),
             "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld -Wl,--gc-sections",
+            *("--target=app", f"--bolt={bolt}", "--", "app", program.train),
         )
-        measure.run("cmake", "--build", app.parent)
     return app
 
 
@@ -76,8 +59,8 @@ def stripped_mb(path):
     return f"{pathlib.Path('stripped').stat().st_size / 1e6:.2f}"
 
 
-def gain(program, prefix, pairs):
-    before, after = (build(program, keyword, prefix) for keyword in ("", "BOLT"))
+def gain(program, pairs):
+    before, after = (build(program, bolt) for bolt in (False, True))
     if measure.run(before, program.evaluate) != measure.run(after, program.evaluate):
         raise SystemExit(f"{program.name}: BOLT changed its output")
     compare = ("llvm-pgo", "compare", "--paired", "--json", f"--runs={pairs}")
@@ -97,19 +80,19 @@ def speed_row(title, ours, theirs):
     return [title, f"{ours.wall:.3g} s", f"{theirs.wall:.3g} s", *ratios, memory]
 
 
-def time_probes(small):
-    """On all the small programs in one file, as Debian's libraries have no probes."""
-    if not pathlib.Path("probed").exists():
+def time_probes(name, parts):
+    """On small programs linked into one file, as Debian's libraries have no probes."""
+    if not pathlib.Path(name).exists():
         objects = []
-        for program in small.values():
+        for program in parts:
             for source in program.sources:
                 objects.append(f"{program.name}-{source.stem}.o")
                 rename = [f"-Dmain={program.name}_main"] if objects[1:] else []
                 flags = (*PROBES, *program.flags, *rename)
                 measure.run(program.compiler, *flags, "-c", source, "-o", objects[-1])
-        measure.run("clang++", "-fuse-ld=lld", *objects, "-o", "probed")
+        measure.run("clang++", "-fuse-ld=lld", *objects, "-o", name)
     ours, theirs = (
-        [*tool, "probed", "-o", "probed.out", "--print-pseudo-probes=all"]
+        [*tool, name, "-o", "probed.out", "--print-pseudo-probes=all"]
         for tool in (["llvm-pgo", "probes"], ["llvm-bolt"])
     )
 
@@ -135,9 +118,9 @@ def read_edges(path):
     return edges
 
 
-def time_convert(program, prefix):
-    binary = build(program, "", prefix)
-    data = pathlib.Path(f"{program.name}.data")
+def time_convert(program):
+    binary = build(program, bolt=False)
+    data = binary.with_name("perf.data")
     if not data.exists():
         record = ("llvm-pgo", "record", "-b", "-F", "5000", "-o", data)
         measure.run(*record, "--", binary, program.evaluate)
@@ -163,14 +146,19 @@ def main():
         measure.print_table(
             ["Program", "Speed-up over PGO", "Link without, with", "Stripped MB"],
             [
-                gain(program, args.prefix, args.pairs)
+                gain(program, args.pairs)
                 for program in (large, *small.values())
                 if args.only is None or program.name in args.only
             ],
         )
         measure.print_table(
             ["Work", "llvm-pgo", "BOLT's tool", "Times as fast", "By CPU", "Peak MB"],
-            [time_probes(small), time_convert(large, args.prefix)],
+            [
+                time_probes("probed-regex", [small["regex"]]),
+                time_probes("probed", small.values()),
+                time_convert(small["regex"]),
+                time_convert(large),
+            ],
         )
 
 

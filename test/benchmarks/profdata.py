@@ -3,11 +3,14 @@
 
 import os
 import pathlib
+import random
 
 import measure
 import programs
 
 RUNS = 500
+FUNCTIONS = 20_000
+LISTING = ("--all-functions", "--counts", "--ic-targets")
 
 
 def collect(program):
@@ -34,20 +37,66 @@ def collect(program):
     return raw
 
 
-def write_samples(path, scale):
-    """A sample profile of 5,000 functions."""
-    with open(path, "w") as out:
-        for function in range(5000):
-            counts = [(function * 7 + line * scale) % 997 for line in range(20)]
-            out.write(f"function{function}:{sum(counts)}:{counts[0]}\n")
-            out.writelines(f" {line}: {count}\n" for line, count in enumerate(counts))
-    return path
+def collect_large():
+    """Returns a directory of ten raw profiles of a generated program."""
+    raw = pathlib.Path("large-raw")
+    if not raw.exists():
+        rng = random.Random(1)
+        names = [
+            f"_ZN7project{rng.getrandbits(rng.randrange(40, 400)):x}_{index}Ev"
+            for index in range(FUNCTIONS)
+        ]
+        lines = ["int sink;"]
+        for name in names:
+            tests = (f"if (n % {rng.randint(2, 99)}) ++sink;" for _ in name[::20])
+            lines.append(f"void {name}(int n) {{ {' '.join(tests)} }}")
+        lines += [
+            f"void (*all[])(int) = {{ {', '.join(names)} }};",
+            "int main(int argc, char **argv) {",
+            f"  for (int f = 0; f < {FUNCTIONS}; f += 1 + f % 3)",
+            "    for (int n = *argv[1]; n < f % 999; ++n) all[f](n);",
+            "}",
+        ]
+        pathlib.Path("large.c").write_text("\n".join(lines))
+        measure.run("clang", "-fprofile-generate", "large.c", "-o", "large")
+        for run in range(10):
+            profile = {"LLVM_PROFILE_FILE": f"partial/{run}.profraw"}
+            measure.run("./large", run, env=os.environ | profile)
+        os.rename("partial", raw)
+    return raw
+
+
+def sample(duktape):
+    """Writes {small,large}-{0,1}.{prof,txt}: Duktape's profiles, with probes and
+    contexts, on two scripts; a large one is ten renamed copies of a small one."""
+    if pathlib.Path("large-1.prof").exists():
+        return
+    measure.run(
+        *("clang", "-O2", "-g1", "-fpseudo-probe-for-profiling", "-o", "probed"),
+        *("-fno-omit-frame-pointer", "-mno-omit-leaf-frame-pointer"),
+        *(*duktape.sources, *duktape.flags, *duktape.libraries),
+    )
+    for index, script in enumerate((duktape.train, duktape.evaluate)):
+        small, large = (pathlib.Path(f"{x}-{index}.txt") for x in ("small", "large"))
+        measure.run("llvm-pgo", "record", "-F5000", "--", "./probed", script)
+        convert = ("llvm-pgo", "convert", "--binary=probed", "--format=text")
+        measure.run(*convert, "perf.data", "-o", small)
+        text = small.read_text()
+        large.write_text("".join(text.replace("duk_", f"du{n}_") for n in range(10)))
+        for path in small, large:
+            binary = path.with_suffix(".prof")
+            measure.run("llvm-profdata", "merge", "--sample", path, "-o", binary)
+    os.remove("perf.data")
+
+
+def megabytes(*paths):
+    return f"{sum(os.path.getsize(path) for path in paths) / 1e6:.1f} MB"
 
 
 def compare(title, command, *arguments):
     tools = ("llvm-pgo", "llvm-profdata")
     ours, theirs = measure.side_by_side(
-        *([tool, command, *arguments, "-o", tool] for tool in tools), runs=11
+        *([tool, command, *arguments, "-o", tool] for tool in tools), runs=7
     )
     if command == "merge":
         kind = "--sample" if "--sample" in arguments else "--instr"
@@ -62,31 +111,47 @@ def compare(title, command, *arguments):
     return [title, ours, theirs, *ratios, memory]
 
 
+def instrumented_rows(title, raw):
+    files = sorted(raw.iterdir())
+    indexed = [f"{index}.profdata" for index in range(10)]
+    for index, path in enumerate(indexed):
+        measure.run("llvm-profdata", "merge", *files[index::10], "-o", path)
+    one, first = raw / "9.profraw", indexed[0]
+    return [
+        compare(f"{title}: merge {len(files)} raw, {megabytes(*files)}", "merge", raw),
+        compare(f"{title}: merge one raw", "merge", one),
+        compare(f"{title}: merge 10 indexed", "merge", *indexed),
+        compare(f"{title}: merge to text", "merge", "--text", first),
+        compare(f"{title}: show", "show", *LISTING, first),
+        compare(f"{title}: show raw", "show", one),
+        compare(f"{title}: overlap", "overlap", first, one),
+    ]
+
+
+def sample_rows(size, suffix):
+    files = [f"{size}-{index}.{suffix}" for index in range(2)]
+    title = f"samples, {megabytes(files[1])}{' as text' if suffix == 'txt' else ''}"
+    return [
+        compare(f"{title}: {command}", command, "--sample", *inputs)
+        for command, inputs in (
+            ("merge", files),
+            ("show", files[1:]),
+            ("overlap", files),
+        )
+    ]
+
+
 def main():
-    rows = []
     with measure.workspace(measure.parser(__doc__).parse_args()) as work:
-        for program in programs.load(work):
-            if program.name not in ("duktape", "json"):
-                continue
-            raw = collect(program)
-            size = sum(path.stat().st_size for path in raw.iterdir()) / 1e6
-            one = raw / "9.profraw"
-            measure.run("llvm-pgo", "merge", raw, "-o", "sum")
-            listing = ("--all-functions", "--counts", "--ic-targets")
-            rows += [
-                compare(f"{program.name}: merge {RUNS}, {size:.0f} MB", "merge", raw),
-                compare(f"{program.name}: merge one raw", "merge", one),
-                compare(f"{program.name}: show", "show", *listing, "sum"),
-                compare(f"{program.name}: overlap", "overlap", "sum", one),
-            ]
-        samples = [write_samples(f"{scale}.prof", scale) for scale in (3, 5)]
-        rows += [
-            compare(f"5,000 sampled functions: {command}", command, "--sample", *files)
-            for command, files in (
-                ("merge", samples),
-                ("show", samples[:1]),
-                ("overlap", samples),
-            )
+        small = {program.name: program for program in programs.load(work)}
+        sample(small["duktape"])
+        rows = [
+            *instrumented_rows("duktape", collect(small["duktape"])),
+            *instrumented_rows("json", collect(small["json"])),
+            *instrumented_rows(f"{FUNCTIONS:,} functions", collect_large()),
+            *sample_rows("small", "prof"),
+            *sample_rows("large", "prof"),
+            *sample_rows("large", "txt"),
         ]
     header = ["Work", "llvm-pgo", "llvm-profdata", "Times as fast", "By CPU", "Peak MB"]
     measure.print_table(header, rows)

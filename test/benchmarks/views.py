@@ -1,4 +1,4 @@
-"""Times graph against llvm-xray, gmon against gprof, and a large report."""
+"""Times graph against llvm-xray, gmon against gprof, and report."""
 
 import os
 import pathlib
@@ -11,7 +11,7 @@ import measure
 import programs
 from measure import run
 
-FUNCTIONS = 50_000
+FUNCTIONS = {"small": 200, "large": 50_000}
 BROWSE = measure.CHECKOUT / "test/Report/report/Inputs/browse.py"
 
 # Runs in the page once it is drawn, and forces the layouts that a user would see.
@@ -49,28 +49,31 @@ def make_traces():
         next(pathlib.Path().glob("xray-log.*")).rename(f"{name}.xray")
 
 
-def make_large_program():
+def make_program(name, functions):
     """Each function loops and calls up to three others; a few form cycles."""
-    if pathlib.Path("large.profdata").exists():
+    if pathlib.Path(f"{name}.profdata").exists():
         return
     rng = random.Random(1)
-    lines = ["volatile int sink;"] + [f"void f{i}(int);" for i in range(FUNCTIONS)]
-    for i in range(FUNCTIONS):
-        calls = [f"if (go) f{j}(go);" for j in (2 * i + 1, 2 * i + 2) if j < FUNCTIONS]
+    lines = ["volatile int sink;"] + [f"void f{i}(int);" for i in range(functions)]
+    for i in range(functions):
+        calls = [f"if (go) f{j}(go);" for j in (2 * i + 1, 2 * i + 2) if j < functions]
         # Calls back up would make one huge cycle, on which gprof takes minutes.
-        other = rng.randrange(i, FUNCTIONS) if i % 500 else i // 2
+        other = rng.randrange(i, functions) if i % 500 else i // 2
         calls.append(f"if (go) f{other}(0);")
         loop = f"for (int n = 0; n < {rng.randrange(4000)}; n++) sink = n;"
         lines += [f"void f{i}(int go) {{", loop, *calls, "}"]
     lines.append("int main(void) { for (int n = 0; n < 3; n++) f0(1); }")
-    pathlib.Path("large.c").write_text("\n".join(lines))
+    source, raw = pathlib.Path(f"{name}.c"), f"{name}.profraw"
+    source.write_text("\n".join(lines))
 
-    run("clang", "-pg", "large.c", "-o", "large-pg")
-    run("./large-pg", env=os.environ | {"GLIBC_TUNABLES": "glibc.gmon.maxarcs=1000000"})
+    run("clang", "-pg", source, "-o", f"{name}-pg")
+    arcs = {"GLIBC_TUNABLES": "glibc.gmon.maxarcs=1000000"}
+    run(f"./{name}-pg", env=os.environ | arcs)
+    os.rename("gmon.out", f"{name}.gmon")
     lines = ["-gline-tables-only", "-fdebug-info-for-profiling"]
-    run("clang", "-fprofile-generate", *lines, "large.c", "-o", "large-instr")
-    run("./large-instr", env=os.environ | {"LLVM_PROFILE_FILE": "large.profraw"})
-    run("llvm-profdata", "merge", "large.profraw", "-o", "large.profdata")
+    run("clang", "-fprofile-generate", *lines, source, "-o", f"{name}-instr")
+    run(f"./{name}-instr", env=os.environ | {"LLVM_PROFILE_FILE": raw})
+    run("llvm-profdata", "merge", raw, "-o", f"{name}.profdata")
 
 
 def compare(name, ours, theirs, normalize, runs):
@@ -94,13 +97,16 @@ def gprof_rows(listing):
     return re.sub(r" *\[\d+\]? *|cycle \d+", " ", body).splitlines()
 
 
-def time_gmon():
-    ours, theirs = ["llvm-pgo", "gmon", "large-pg"], ["gprof", "-b", "large-pg"]
-    return compare(f"gmon, {FUNCTIONS:,} functions", ours, theirs, gprof_rows, runs=2)
+def time_gmon(name, runs):
+    files = f"{name}-pg", f"{name}.gmon"
+    ours, theirs = ["llvm-pgo", "gmon", *files], ["gprof", "-b", *files]
+    title = f"gmon, {FUNCTIONS[name]:,} functions"
+    return compare(title, ours, theirs, gprof_rows, runs)
 
 
-def time_report():
-    command = ["llvm-pgo", "report", "large.profdata", "--training-binary=large-instr"]
+def time_report(name):
+    binary = f"--training-binary={name}-instr"
+    command = ["llvm-pgo", "report", f"{name}.profdata", binary]
     (writing,) = measure.side_by_side(command, runs=3)
     browse = [sys.executable, BROWSE, "report.html", OPEN_AND_SORT]
     visits = [run(*browse) for _ in range(3)]
@@ -118,14 +124,20 @@ def time_report():
 def main():
     with measure.workspace(measure.parser(__doc__).parse_args()):
         make_traces()
-        make_large_program()
+        for name, functions in FUNCTIONS.items():
+            make_program(name, functions)
         measure.print_table(
             ["Work", "llvm-pgo", "Peer", "Speed-up", "Our memory", "Peer's memory"],
-            [time_graph("small.xray", 9), time_graph("large.xray", 3), time_gmon()],
+            [
+                time_graph("small.xray", runs=9),
+                time_graph("large.xray", runs=3),
+                time_gmon("small", runs=9),
+                time_gmon("large", runs=2),
+            ],
         )
         measure.print_table(
             ["Functions in report", "Writing", "Size", "Opening", "Sorting by name"],
-            [time_report()],
+            [time_report(name) for name in FUNCTIONS],
         )
 
 
