@@ -5,8 +5,8 @@
 //
 //   function  [ULEB128 probe of the call, if inlined]  u64 GUID
 //             ULEB128 probes  ULEB128 inlined callees
-//   probe     ULEB128 index  u8 type (bits 0-3), attributes (4-6), is a delta
-//   (7)
+//   probe     ULEB128 index
+//             u8 type (bits 0-3), attributes (4-6), is a delta (7)
 //             u64 address, or SLEB128 delta from the last probe in the section
 //             [ULEB128 discriminator, if the attributes say so]
 //

@@ -92,8 +92,8 @@ Error RecordingSummer::addMappedFiles(const Recording &Input) {
         TriedPaths.insert(E.Path).second &&
         Known->identify(E.Path, E.BuildID).Kind == BinarySet::Unrelated &&
         sys::fs::is_regular_file(E.Path))
-      consumeError(
-          addModule(E.Path)); // Its samples then go by the file's name.
+      // The samples of an unreadable file go by its name.
+      consumeError(addModule(E.Path));
   return Error::success();
 }
 
@@ -122,8 +122,8 @@ Place RecordingSummer::locate(uint64_t Address) {
   if (!S)
     return It->second = {wholeFile(M.File->path())};
   auto [Function, NewFunction] = BySymbol.try_emplace(S);
-  if (NewFunction) // ThinLTO adds a suffix to the static functions that it
-                   // exports.
+  // ThinLTO adds a suffix to the static functions that it exports.
+  if (NewFunction)
     Function->second =
         Builder.addFunction(S->name().split(".llvm.").first.str());
   return It->second = {Function->second, S->Address == Set->addressOf(Code),

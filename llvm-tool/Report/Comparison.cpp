@@ -3,6 +3,7 @@
 #include "Report/Comparison.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Support/UTF8.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -68,9 +69,7 @@ void pgo::printComparison(const Comparison &C, raw_ostream &OS) {
 
 static json::Object describe(const Comparison::Side &S) {
   return json::Object{
-      {"path", json::isUTF8(S.Path) ? S.Path : json::fixUTF8(S.Path)},
-      {"seconds", S.Seconds},
-      {"bytes", S.FileBytes}};
+      {"path", asUTF8(S.Path)}, {"seconds", S.Seconds}, {"bytes", S.FileBytes}};
 }
 
 void pgo::printComparisonAsJSON(const Comparison &C, raw_ostream &OS) {

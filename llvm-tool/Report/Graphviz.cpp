@@ -3,11 +3,11 @@
 #include "Report/Graphviz.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Support/UTF8.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Program.h"
 #include <cmath>
 
@@ -16,11 +16,9 @@ using namespace llvm::pgo;
 
 std::string pgo::dotLabel(StringRef Name, bool InRecord) {
   constexpr size_t Limit = 40;
-  std::string Text =
-      Name.size() > Limit ? (Name.take_front(Limit) + "...").str() : Name.str();
-  if (!json::isUTF8(Text))
-    Text = json::fixUTF8(Text);
-
+  std::string Text = asUTF8(Name.take_front(Limit));
+  if (Name.size() > Limit)
+    Text += "...";
   std::string Label;
   for (char C : Text) {
     if (C == '&')

@@ -12,6 +12,7 @@
 #include "Report/Graphviz.h"
 #include "Report/SourceExcerpts.h"
 #include "Support/Diagnostics.h"
+#include "Support/UTF8.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
@@ -40,10 +41,6 @@ Expected<BinarySize> BinarySize::measure(StringRef Path, bool IsOptimized) {
     if ((Section.getFlags() & ELF::SHF_ALLOC) && !Section.isBSS())
       (Section.isText() ? Size.Code : Size.Data) += Section.getSize();
   return Size;
-}
-
-static json::Value text(StringRef Bytes) {
-  return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
 }
 
 /// What a table or a drawing has room for: the innermost scope and the name,
@@ -169,7 +166,7 @@ void PageData::writeProfiled(uint32_t Index) {
   J.attributeObject("source", [&] {
     J.attribute("first", Excerpt.FirstLine);
     J.attribute("missing", Excerpt.IsMissing);
-    J.attribute("lines", json::Array(map_range(Excerpt.Lines, text)));
+    J.attribute("lines", json::Array(map_range(Excerpt.Lines, asUTF8)));
     J.attributeArray("counts", [&] {
       for (auto [Line, Count] : F.LineCounts)
         J.value({Line, Count});
@@ -187,9 +184,9 @@ void PageData::writeFunctions() {
       StringRef Symbol =
           Node ? Node->Name : Contents.Profile->Graph.Functions[Row].Name;
       std::string Name = shortName(Symbol), Signature = readableName(Symbol);
-      J.attribute("name", text(Name));
+      J.attribute("name", asUTF8(Name));
       if (Signature != Name)
-        J.attribute("signature", text(Signature));
+        J.attribute("signature", asUTF8(Signature));
       if (Row < NumProfiled)
         writeProfiled(Row);
       if (!Node || Graph.Unit == CallGraph::CostUnit::Counts)
@@ -267,7 +264,7 @@ void PageData::writeGraph() {
     return;
   // The rest of the report is worth having without the drawing.
   if (Expected<std::string> SVG = layOutAsSVG(drawing()))
-    J.attribute("svg", text(*SVG));
+    J.attribute("svg", asUTF8(*SVG));
   else
     reportWarning("the report has no drawing of the call graph: " +
                       toString(SVG.takeError()),
@@ -276,10 +273,10 @@ void PageData::writeGraph() {
 
 void PageData::write() {
   J.object([&] {
-    J.attribute("title", text(Contents.Title));
+    J.attribute("title", asUTF8(Contents.Title));
     J.attributeArray("inputs", [&] {
       for (StringRef Path : Contents.Inputs)
-        J.value(text(sys::path::filename(Path)));
+        J.value(asUTF8(sys::path::filename(Path)));
     });
     if (Contents.Profile)
       J.attribute(
@@ -298,13 +295,13 @@ void PageData::write() {
     J.attributeArray("functions", [&] { writeFunctions(); });
     J.attributeArray("files", [&] {
       for (StringRef Path : Files)
-        J.value(text(Sources.displayName(Path)));
+        J.value(asUTF8(Sources.displayName(Path)));
     });
     J.attributeObject("graph", [&] { writeGraph(); });
     J.attributeArray("sizes", [&] {
       for (const BinarySize &Size : Contents.Sizes)
         J.value(
-            json::Object{{"name", text(sys::path::filename(Size.Path))},
+            json::Object{{"name", asUTF8(sys::path::filename(Size.Path))},
                          {"build", Size.IsOptimized ? "optimized" : "plain"},
                          {"code", Size.Code},
                          {"data", Size.Data},

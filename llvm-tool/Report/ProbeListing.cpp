@@ -2,6 +2,7 @@
 
 #include "Report/ProbeListing.h"
 #include "Profile/ProbeProfile.h"
+#include "Support/UTF8.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/ProfileData/SampleProf.h"
 #include "llvm/Support/Format.h"
@@ -174,17 +175,12 @@ void ProbeListing::printEncoded(StringRef Section) const {
   printByAddress(Decoded, /*Annotate=*/false);
 }
 
-/// JSON holds only UTF-8.
-static json::Value text(StringRef Bytes) {
-  return json::isUTF8(Bytes) ? json::Value(Bytes) : json::fixUTF8(Bytes);
-}
-
 void ProbeListing::printJSON(ArrayRef<ProbePlacement> Placements) const {
   ProbeNamer Namer(Probes, Probes, Opts.Function);
   json::OStream J(OS);
   // Hashes are strings, since many readers round numbers to 53 bits.
   auto PrintFunction = [&](const MCPseudoProbeFuncDesc &Function) {
-    J.attribute("name", text(Function.FuncName));
+    J.attribute("name", asUTF8(Function.FuncName));
     J.attribute("guid", utostr(Function.FuncGUID));
     J.attribute("hash", utostr(Function.FuncHash));
     if (!Opts.Profile)
@@ -202,20 +198,20 @@ void ProbeListing::printJSON(ArrayRef<ProbePlacement> Placements) const {
     J.attribute("converted", Converted == DeletedProbe
                                  ? json::Value(nullptr)
                                  : json::Value(Converted));
-    J.attribute("function", text(Function));
+    J.attribute("function", asUTF8(Function));
     J.attribute("index", Probe.getIndex());
     J.attribute("discriminator", Probe.getDiscriminator());
     J.attribute("type", typeOf(Probe));
     J.attributeArray("inlined", [&] {
       Namer.forEachCaller(Probe, [&](StringRef Caller, uint32_t Call) {
-        J.value(json::Object{{"function", text(Caller)}, {"index", Call}});
+        J.value(json::Object{{"function", asUTF8(Caller)}, {"index", Call}});
       });
     });
     if (!Opts.Profile)
       return;
     J.attribute("count", Opts.Profile->countOf(Probe));
     if (auto Line = findLine(*Opts.Lines, Probe, Function)) {
-      J.attribute("file", text(Line->FileName));
+      J.attribute("file", asUTF8(Line->FileName));
       J.attribute("line", Line->Line);
     }
   };
