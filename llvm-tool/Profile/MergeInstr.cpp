@@ -110,6 +110,8 @@ InstrMerger::addWithReader(std::unique_ptr<MemoryBuffer> Buffer,
     AllNamed &= !Record.Name.empty();
     if (Opts.FailOn == FailureMode::Any) {
       To.add(Record, File);
+      // The text reader would leave it to the next function that has none.
+      Record.BitmapBytes.clear();
     } else {
       Record.Name = Record.Name.copy(Names);
       Held.push_back(std::move(Record));

@@ -273,8 +273,11 @@ Error pgo::listInstrProfile(StringRef Path, const InstrListingOptions &Opts,
     return Reader.takeError();
   InstrLister Lister(**Reader, Opts, OS);
   Lister.printPreamble();
-  for (const NamedInstrProfRecord &Function : **Reader)
+  for (NamedInstrProfRecord &Function : **Reader) {
     Lister.visit(Function);
+    // The text reader would leave it to the next function that has none.
+    Function.BitmapBytes.clear();
+  }
   Error E =
       (*Reader)->hasError() ? (*Reader)->getError() : Lister.printSummary();
   return E ? makeInstrProfileError(Path, std::move(E)) : Error::success();
