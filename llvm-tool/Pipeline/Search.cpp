@@ -9,6 +9,7 @@
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/Resources.h"
+#include "Support/UTF8.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -107,14 +108,14 @@ TimingOptions Search::timing(double Seconds) const {
 
 Error Search::save() {
   lap();
-  json::Value Root = json::Object{
-      {"best", json::fixUTF8(formatTuning(Best.Method, Best.Tuned))},
-      {"place", Saved.Place},
-      {"tried", Saved.Tried},
-      {"spent", Saved.Spent},
-      {"training", Saved.Training},
-      {"building", Saved.Building},
-      {"pair", Saved.Pair}};
+  json::Value Root =
+      json::Object{{"best", asUTF8(formatTuning(Best.Method, Best.Tuned))},
+                   {"place", Saved.Place},
+                   {"tried", Saved.Tried},
+                   {"spent", Saved.Spent},
+                   {"training", Saved.Training},
+                   {"building", Saved.Building},
+                   {"pair", Saved.Pair}};
   return writeFileIfChanged(path("progress"), formatv("{0}", Root).str());
 }
 

@@ -2,6 +2,7 @@
 
 #include "Pipeline/TrainingInputs.h"
 #include "Support/Files.h"
+#include "Support/UTF8.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
@@ -44,8 +45,7 @@ static Error addTests(Stamp &To, const Manifest &Outer, ProcessSpec Spec) {
   if (Error E = runOrFail(Outer.Name + ": listing the tests", Spec,
                           "check TRAIN_TESTS"))
     return E;
-  Expected<json::Value> Root =
-      json::parse(json::isUTF8(Listing) ? Listing : json::fixUTF8(Listing));
+  Expected<json::Value> Root = json::parse(asUTF8(Listing));
   if (!Root)
     return createFileError(Spec.Args[0], Root.takeError());
   const json::Object *Object = Root->getAsObject();
