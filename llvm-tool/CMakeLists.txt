@@ -7,6 +7,7 @@ set(LLVM_LINK_COMPONENTS
 # Everything below Commands/, as a library for the tool, tests and fuzzers.
 add_library(LLVMPGOCore STATIC)
 add_subdirectory(Pipeline)
+add_subdirectory(Driver)
 add_subdirectory(Report)
 add_subdirectory(Record)
 add_subdirectory(Profile)

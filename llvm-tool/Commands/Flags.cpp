@@ -2,7 +2,7 @@
 
 #include "Commands/Command.h"
 #include "Commands/PipelineOptions.h"
-#include "Pipeline/Toolchain.h"
+#include "Driver/Toolchain.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/Process.h"

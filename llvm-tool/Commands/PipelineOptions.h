@@ -3,12 +3,12 @@
 #ifndef LLVM_PGO_COMMANDS_PIPELINEOPTIONS_H
 #define LLVM_PGO_COMMANDS_PIPELINEOPTIONS_H
 
-#include "Pipeline/Flags.h"
+#include "Driver/Flags.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace llvm::pgo {
 
-/// Like cl::values, from the table in Pipeline/Flags.cpp.
+/// Like cl::values, from the table in Driver/Flags.cpp.
 template <typename T> struct SpelledValues {
   template <typename Option> void apply(Option &O) const {
     for (const Spelling<T> &S : spellings<T>())

@@ -5,11 +5,9 @@ target_sources(
   CacheForwarding.cpp
   Candidates.cpp
   CheckedInProfile.cpp
-  Choices.cpp
   Collect.cpp
   Doctor.cpp
   Evaluate.cpp
-  Flags.cpp
   Injection.cpp
   Isolation.cpp
   Launcher.cpp
@@ -19,10 +17,8 @@ target_sources(
   NestedLink.cpp
   Search.cpp
   SearchSteps.cpp
-  Stamp.cpp
   StrayCopies.cpp
   Timing.cpp
-  Toolchain.cpp
   TrainingInputs.cpp
   TrainingRuns.cpp
   TuningFile.cpp)

@@ -1,7 +1,7 @@
 //===- Doctor.cpp - What this machine and toolchain can do ----------------===//
 
 #include "Pipeline/Doctor.h"
-#include "Pipeline/Toolchain.h"
+#include "Driver/Toolchain.h"
 #include "Record/Sources.h"
 #include "Support/Diagnostics.h"
 #include "llvm/Support/Program.h"

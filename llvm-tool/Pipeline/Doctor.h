@@ -3,7 +3,7 @@
 #ifndef LLVM_PGO_PIPELINE_DOCTOR_H
 #define LLVM_PGO_PIPELINE_DOCTOR_H
 
-#include "Pipeline/Flags.h"
+#include "Driver/Flags.h"
 #include "llvm/Support/Error.h"
 
 namespace llvm::pgo {

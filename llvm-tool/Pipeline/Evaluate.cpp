@@ -4,11 +4,11 @@
 #include "Pipeline/Collect.h"
 #include "Pipeline/Loop.h"
 #include "Pipeline/NestedBuild.h"
-#include "Pipeline/Stamp.h"
 #include "Pipeline/Timing.h"
 #include "Report/ReportFile.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Support/Stamp.h"
 
 using namespace llvm;
 using namespace llvm::pgo;

@@ -1,8 +1,8 @@
 //===- Injection.cpp - Optimizing a project that has not been edited ------===//
 
 #include "Pipeline/Injection.h"
+#include "Driver/Toolchain.h"
 #include "Pipeline/CacheForwarding.h"
-#include "Pipeline/Toolchain.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/Process.h"

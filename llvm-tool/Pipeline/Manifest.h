@@ -12,7 +12,7 @@
 #ifndef LLVM_PGO_PIPELINE_MANIFEST_H
 #define LLVM_PGO_PIPELINE_MANIFEST_H
 
-#include "Pipeline/Flags.h"
+#include "Driver/Flags.h"
 #include "Support/Process.h"
 
 namespace llvm::pgo {

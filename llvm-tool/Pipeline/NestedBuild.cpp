@@ -1,12 +1,12 @@
 //===- NestedBuild.cpp - The project, built again with other flags --------===//
 
 #include "Pipeline/NestedBuild.h"
+#include "Driver/Toolchain.h"
 #include "Pipeline/CacheForwarding.h"
-#include "Pipeline/Stamp.h"
-#include "Pipeline/Toolchain.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/Resources.h"
+#include "Support/Stamp.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -8,8 +8,8 @@
 
 #include "Pipeline/StrayCopies.h"
 #include "Binary/BinaryFile.h"
-#include "Pipeline/Stamp.h"
 #include "Support/Files.h"
+#include "Support/Stamp.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/CommandLine.h"

@@ -4,7 +4,7 @@
 #define LLVM_PGO_PIPELINE_TRAININGINPUTS_H
 
 #include "Pipeline/Manifest.h"
-#include "Pipeline/Stamp.h"
+#include "Support/Stamp.h"
 
 namespace llvm::pgo {
 

@@ -2,9 +2,9 @@
 
 #include "Pipeline/TrainingRuns.h"
 #include "Pipeline/Isolation.h"
-#include "Pipeline/Stamp.h"
 #include "Pipeline/StrayCopies.h"
 #include "Support/Files.h"
+#include "Support/Stamp.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"

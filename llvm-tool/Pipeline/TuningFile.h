@@ -10,7 +10,7 @@
 #ifndef LLVM_PGO_PIPELINE_TUNINGFILE_H
 #define LLVM_PGO_PIPELINE_TUNINGFILE_H
 
-#include "Pipeline/Flags.h"
+#include "Driver/Flags.h"
 #include "llvm/Support/Error.h"
 
 namespace llvm::pgo {

@@ -4,4 +4,5 @@ target_sources(
   Files.cpp
   Heap.cpp
   Process.cpp
-  Resources.cpp)
+  Resources.cpp
+  Stamp.cpp)

@@ -1,7 +1,7 @@
 //===- Stamp.h - Remembering that a step is up to date --------------------===//
 
-#ifndef LLVM_PGO_PIPELINE_STAMP_H
-#define LLVM_PGO_PIPELINE_STAMP_H
+#ifndef LLVM_PGO_SUPPORT_STAMP_H
+#define LLVM_PGO_SUPPORT_STAMP_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Twine.h"
@@ -37,4 +37,4 @@ std::string hashFile(StringRef File);
 
 } // namespace llvm::pgo
 
-#endif // LLVM_PGO_PIPELINE_STAMP_H
+#endif // LLVM_PGO_SUPPORT_STAMP_H

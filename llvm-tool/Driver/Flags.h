@@ -1,9 +1,9 @@
 //===- Flags.h - The one table of compiler and linker flags ---------------===//
 
-#ifndef LLVM_PGO_PIPELINE_FLAGS_H
-#define LLVM_PGO_PIPELINE_FLAGS_H
+#ifndef LLVM_PGO_DRIVER_FLAGS_H
+#define LLVM_PGO_DRIVER_FLAGS_H
 
-#include "Pipeline/Choices.h"
+#include "Driver/Choices.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <optional>
@@ -97,4 +97,4 @@ std::vector<std::string> boltLinkFlags();
 
 } // namespace llvm::pgo
 
-#endif // LLVM_PGO_PIPELINE_FLAGS_H
+#endif // LLVM_PGO_DRIVER_FLAGS_H

@@ -1,6 +1,6 @@
 //===- Stamp.cpp - Remembering that a step is up to date ------------------===//
 
-#include "Pipeline/Stamp.h"
+#include "Support/Stamp.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,6 +1,6 @@
 //===- Toolchain.cpp - What a compiler and its linker can do --------------===//
 
-#include "Pipeline/Toolchain.h"
+#include "Driver/Toolchain.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/Process.h"

@@ -1,9 +1,9 @@
 //===- Toolchain.h - What a compiler and its linker can do ----------------===//
 
-#ifndef LLVM_PGO_PIPELINE_TOOLCHAIN_H
-#define LLVM_PGO_PIPELINE_TOOLCHAIN_H
+#ifndef LLVM_PGO_DRIVER_TOOLCHAIN_H
+#define LLVM_PGO_DRIVER_TOOLCHAIN_H
 
-#include "Pipeline/Flags.h"
+#include "Driver/Flags.h"
 #include "llvm/Support/Error.h"
 
 namespace llvm::pgo {
@@ -45,4 +45,4 @@ private:
 
 } // namespace llvm::pgo
 
-#endif // LLVM_PGO_PIPELINE_TOOLCHAIN_H
+#endif // LLVM_PGO_DRIVER_TOOLCHAIN_H

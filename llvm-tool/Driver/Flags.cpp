@@ -1,7 +1,7 @@
 //===- Flags.cpp - The one table of compiler and linker flags -------------===//
 
-#include "Pipeline/Flags.h"
-#include "Pipeline/Stamp.h"
+#include "Driver/Flags.h"
+#include "Support/Stamp.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 

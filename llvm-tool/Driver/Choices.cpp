@@ -1,6 +1,6 @@
 //===- Choices.cpp - What helps one program and hurts the next ------------===//
 
-#include "Pipeline/Choices.h"
+#include "Driver/Choices.h"
 
 using namespace llvm;
 using namespace llvm::pgo;

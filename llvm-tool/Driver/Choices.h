@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LLVM_PGO_PIPELINE_CHOICES_H
-#define LLVM_PGO_PIPELINE_CHOICES_H
+#ifndef LLVM_PGO_DRIVER_CHOICES_H
+#define LLVM_PGO_DRIVER_CHOICES_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -52,4 +52,4 @@ struct Tuning {
 
 } // namespace llvm::pgo
 
-#endif // LLVM_PGO_PIPELINE_CHOICES_H
+#endif // LLVM_PGO_DRIVER_CHOICES_H

@@ -1,0 +1,5 @@
+target_sources(
+  LLVMPGOCore PRIVATE
+  Choices.cpp
+  Flags.cpp
+  Toolchain.cpp)
