@@ -1,8 +1,8 @@
 # The passes that clang loads. LLVM's symbols come from that clang.
 add_library(
   llvm-pgo-passes MODULE EarlyExits.cpp FastPaths.cpp FieldCopies.cpp
-  HotSwitches.cpp InlineRecursion.cpp Inlining.cpp
-  MarkUnpredictable.cpp Plugin.cpp)
+  HotCode.cpp HotSwitches.cpp InlineRecursion.cpp Inlining.cpp
+  MarkUnpredictable.cpp Plugin.cpp PortableNames.cpp)
 llvm_update_compile_flags(llvm-pgo-passes)
 target_include_directories(llvm-pgo-passes PRIVATE ..)
 target_include_directories(llvm-pgo-passes SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

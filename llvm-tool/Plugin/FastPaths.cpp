@@ -7,6 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Plugin/HotCode.h"
 #include "Plugin/Passes.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -188,7 +189,7 @@ static StringRef appendInPlace(CallBase &Call) {
   return "appending to a string that has room inlined";
 }
 
-StringRef pgo::addFastPath(Instruction &I, FunctionAnalysisManager &FAM) {
+static StringRef addFastPath(Instruction &I, FunctionAnalysisManager &FAM) {
   Function &F = *I.getFunction();
   if (I.getOpcode() == Instruction::FRem)
     return I.getType()->isDoubleTy() ? divideWholeNumbers(I) : "";
@@ -221,4 +222,8 @@ StringRef pgo::addFastPath(Instruction &I, FunctionAnalysisManager &FAM) {
   if (Callee == LibFunc_fmod && !Call->isStrictFP())
     return divideWholeNumbers(I);
   return "";
+}
+
+PreservedAnalyses pgo::addFastPaths(Module &M, ModuleAnalysisManager &MAM) {
+  return rewriteHotCode(M, MAM, "fast-paths", addFastPath);
 }

@@ -7,6 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Plugin/HotCode.h"
 #include "Plugin/Passes.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
@@ -48,7 +49,7 @@ static SmallVector<Field> fieldsOf(const MemCpyInst &Copy, uint64_t Total) {
   return End == Total ? Fields : SmallVector<Field>();
 }
 
-StringRef pgo::copyByField(Instruction &I, FunctionAnalysisManager &) {
+static StringRef splitCopy(Instruction &I, FunctionAnalysisManager &) {
   constexpr uint64_t VectorBytes = 16, MaxFields = 4;
   auto *Copy = dyn_cast<MemCpyInst>(&I);
   if (!Copy || Copy->isVolatile() || Copy->getLengthInBytes() != VectorBytes)
@@ -73,4 +74,8 @@ StringRef pgo::copyByField(Instruction &I, FunctionAnalysisManager &) {
         Align(F.Size));
   Copy->eraseFromParent();
   return "structure copied by field";
+}
+
+PreservedAnalyses pgo::copyByField(Module &M, ModuleAnalysisManager &MAM) {
+  return rewriteHotCode(M, MAM, "field-copies", splitCopy);
 }

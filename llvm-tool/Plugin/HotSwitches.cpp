@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Plugin/HotCode.h"
 #include "Plugin/Passes.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/CFG.h"
@@ -121,7 +122,7 @@ static bool makeComputedGoto(SwitchInst &Switch, const TargetWeights &Targets) {
   return true;
 }
 
-StringRef pgo::lowerSwitch(Instruction &I, FunctionAnalysisManager &) {
+static StringRef lowerSwitch(Instruction &I, FunctionAnalysisManager &) {
   // For fewer, LLVM tests ranges or bits and makes no jump table.
   constexpr unsigned MinTargets = 4;
   auto *Switch = dyn_cast<SwitchInst>(&I);
@@ -138,4 +139,8 @@ StringRef pgo::lowerSwitch(Instruction &I, FunctionAnalysisManager &) {
     return "hottest cases tested first";
   return makeComputedGoto(*Switch, Targets) ? "switch made a computed goto"
                                             : "";
+}
+
+PreservedAnalyses pgo::lowerHotSwitches(Module &M, ModuleAnalysisManager &MAM) {
+  return rewriteHotCode(M, MAM, "hot-switches", lowerSwitch);
 }

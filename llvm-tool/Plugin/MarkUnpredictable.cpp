@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Plugin/HotCode.h"
 #include "Plugin/Passes.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -22,8 +23,6 @@ static cl::list<std::string>
     Positions("llvm-pgo-unpredictable", cl::value_desc("base name:line:column"),
               cl::desc("A branch that the CPU fails to predict"));
 
-bool pgo::hasUnpredictableBranches() { return !Positions.empty(); }
-
 static bool isNamed(const Value *V) {
   static const StringSet<> Names(from_range, Positions);
   const auto *I = dyn_cast<Instruction>(V);
@@ -37,7 +36,7 @@ static bool isNamed(const Value *V) {
 PreservedAnalyses pgo::markUnpredictable(Function &F,
                                          FunctionAnalysisManager &) {
   // Without counts yet, a different shape would make the profile look stale.
-  if (!F.hasProfileData())
+  if (Positions.empty() || !mayOptimize(F))
     return PreservedAnalyses::all();
   for (Instruction &I : instructions(F)) {
     auto *Branch = dyn_cast<BranchInst>(&I);

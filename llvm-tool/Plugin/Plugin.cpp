@@ -1,123 +1,164 @@
-//===- Plugin.cpp - The pass plug-in that clang loads ---------------------===//
+//===- Plugin.cpp - The pass plug-in that clang and opt load --------------===//
 //
-// All passes but one run once the inliner has done its work on the translation
-// unit. Under LTO that is before context-sensitive instrumentation, which then
-// gives the code that they add counts of its own.
+// The registry says what each pass is called, and where in clang's pipeline it
+// runs. opt takes the same names in -passes.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Plugin/Passes.h"
-#include "llvm/Analysis/BlockFrequencyInfo.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
 
-static cl::list<std::string> Skipped("llvm-pgo-skip", cl::CommaSeparated,
-                                     cl::desc("Rewrites to leave out"));
-
-static constexpr struct {
-  const char *Name;
-  StringRef (*Apply)(Instruction &, FunctionAnalysisManager &);
-} Rewrites[] = {{"fast-paths", addFastPath},
-                {"hot-switches", lowerSwitch},
-                {"field-copies", copyByField}};
-
-/// Sanitizers check a library call or a copy as a whole.
-static bool isSanitized(const Function &F) {
-  return any_of(ArrayRef{Attribute::SanitizeAddress,
-                         Attribute::SanitizeHWAddress,
-                         Attribute::SanitizeMemory, Attribute::SanitizeMemTag,
-                         Attribute::SanitizeThread, Attribute::SanitizeType},
-                [&](Attribute::AttrKind K) { return F.hasFnAttribute(K); });
-}
-
-static bool rewriteFunction(Function &F, ProfileSummaryInfo &PSI,
-                            FunctionAnalysisManager &FAM) {
-  auto &BFI = FAM.getResult<BlockFrequencyAnalysis>(F);
-  SmallVector<Instruction *> Hot;
-  for (BasicBlock &BB : F)
-    if (PSI.isHotBlock(&BB, &BFI))
-      for (Instruction &I : BB)
-        if (isa<CallBase, SwitchInst>(I) || I.getOpcode() == Instruction::FRem)
-          Hot.push_back(&I);
-
-  bool Changed = false;
-  for (Instruction *I : Hot) {
-    for (auto [Name, Apply] : Rewrites) {
-      if (is_contained(Skipped, Name))
-        continue;
-      OptimizationRemark Remark(Name, "Rewritten", I);
-      StringRef Done = Apply(*I, FAM);
-      if (Done.empty())
-        continue;
-      F.getContext().diagnose(Remark << Done << " in "
-                                     << ore::NV("Function", &F));
-      FAM.invalidate(F, PreservedAnalyses::none());
-      Changed = true;
-      break;
-    }
-  }
-  return Changed;
-}
-
-static PreservedAnalyses rewriteHotCode(Module &M, ModuleAnalysisManager &MAM) {
-  auto &PSI = MAM.getResult<ProfileSummaryAnalysis>(M);
-  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  bool Changed = false;
-  for (Function &F : M)
-    if (!F.isDeclaration() && F.hasProfileData() && !F.hasOptSize() &&
-        !F.hasOptNone() && !isSanitized(F))
-      Changed |= rewriteFunction(F, PSI, FAM);
-  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
-}
-
-/// So that a profile is portable, it knows a static function by its file's base
-/// name. ThinLTO goes by the whole path, and would find no such target of an
-/// indirect call to import. It copes with two files of one name.
-static PreservedAnalyses nameAsInProfile(Module &M,
-                                         ModuleAnalysisManager &MAM) {
-  if (MAM.getResult<ProfileSummaryAnalysis>(M).hasInstrumentationProfile())
-    M.setSourceFileName(sys::path::filename(M.getSourceFileName()).str());
-  return PreservedAnalyses::all();
-}
+static cl::list<std::string>
+    Skipped("llvm-pgo-skip", cl::CommaSeparated, cl::value_desc("names"),
+            cl::desc("Optimizing passes to leave out, or 'all'"));
 
 namespace {
-template <auto Run> struct PluginPass : PassInfoMixin<PluginPass<Run>> {
-  template <typename Unit, typename Manager>
-  static PreservedAnalyses run(Unit &IR, Manager &Analyses) {
-    return Run(IR, Analyses);
+enum class Position {
+  /// Before any instrumentation, probe or profile.
+  Start,
+  /// Ahead of each SimplifyCFG, which is what turns a branch into a select.
+  Peephole,
+  /// Once the inliner has done its work on the translation unit. Under LTO that
+  /// is before context-sensitive instrumentation, which then gives the code
+  /// that a pass adds counts of its own.
+  AfterInlining,
+  /// When the module is about to be summarized for ThinLTO.
+  BeforeThinLink,
+};
+
+template <typename Unit> struct PluginPass {
+  StringLiteral Name;
+  Position Where;
+  PreservedAnalyses (*Run)(Unit &, AnalysisManager<Unit> &);
+
+  /// The others give the names that a profile and a link depend on.
+  bool optimizes() const {
+    return Where == Position::Peephole || Where == Position::AfterInlining;
+  }
+  bool isSkipped() const {
+    return optimizes() &&
+           (is_contained(Skipped, Name) || is_contained(Skipped, "all"));
   }
 };
 } // namespace
 
+static constexpr PluginPass<Module> ModulePasses[] = {
+    {"name-unit", Position::Start, nameUnit},
+    {"name-namesakes", Position::Start, nameNamesakes},
+    {"early-exits", Position::AfterInlining, inlineEarlyExits},
+    {"inline-recursion", Position::AfterInlining, inlineRecursion},
+    {"fast-paths", Position::AfterInlining, addFastPaths},
+    {"hot-switches", Position::AfterInlining, lowerHotSwitches},
+    {"field-copies", Position::AfterInlining, copyByField},
+    {"name-for-thinlto", Position::BeforeThinLink, nameForThinLTO}};
+
+static constexpr PluginPass<Function> FunctionPasses[] = {
+    {"mark-unpredictable", Position::Peephole, markUnpredictable}};
+
+namespace {
+/// A pass manager tells passes apart by type, so each entry gets its own. Then
+/// options such as -print-after know it by its name.
+template <const auto &Registry, size_t Index> struct Registered {
+  static constexpr auto Pass = Registry[Index];
+
+  static StringRef name() { return Pass.Name; }
+  static bool isRequired() { return !Pass.optimizes(); }
+  static void printPipeline(raw_ostream &OS,
+                            function_ref<StringRef(StringRef)>) {
+    OS << name();
+  }
+  template <typename Unit>
+  static PreservedAnalyses run(Unit &IR, AnalysisManager<Unit> &Analyses) {
+    return Pass.Run(IR, Analyses);
+  }
+};
+} // namespace
+
+/// Calls \p Visit with each pass of \p Registry, in order.
+template <const auto &Registry, size_t Index = 0, typename Visitor>
+static void forEachPass(const Visitor &Visit) {
+  if constexpr (Index < std::size(Registry)) {
+    Visit(Registered<Registry, Index>());
+    forEachPass<Registry, Index + 1>(Visit);
+  }
+}
+
+template <const auto &Registry, typename Unit>
+static void addPassesAt(Position Where, PassManager<Unit> &Passes) {
+  forEachPass<Registry>([&](auto Entry) {
+    if (Entry.Pass.Where == Where && !Entry.Pass.isSkipped())
+      Passes.addPass(std::move(Entry));
+  });
+}
+
+template <const auto &Registry, typename Unit>
+static void registerNames(PassBuilder &Builder) {
+  if (PassInstrumentationCallbacks *PIC =
+          Builder.getPassInstrumentationCallbacks())
+    forEachPass<Registry>([&](auto Entry) {
+      PIC->addClassToPassName(Entry.name(), Entry.name());
+    });
+  Builder.registerPipelineParsingCallback(
+      [](StringRef Name, PassManager<Unit> &Passes,
+         ArrayRef<PassBuilder::PipelineElement>) {
+        bool Found = false;
+        forEachPass<Registry>([&](auto Entry) {
+          if (Entry.name() != Name)
+            return;
+          Found = true;
+          Passes.addPass(std::move(Entry));
+        });
+        return Found;
+      });
+}
+
+static void checkSkippedNames() {
+  for (const std::string &Name : Skipped) {
+    auto IsNamed = [&](const auto &P) {
+      return P.optimizes() && P.Name == Name;
+    };
+    if (Name != "all" && none_of(ModulePasses, IsNamed) &&
+        none_of(FunctionPasses, IsNamed))
+      reportFatalUsageError(Twine("-llvm-pgo-skip: '") + Name +
+                            "' is not an optimizing pass of llvm-pgo");
+  }
+}
+
 static void registerPasses(PassBuilder &Builder) {
+  checkSkippedNames();
+  registerNames<ModulePasses, Module>(Builder);
+  registerNames<FunctionPasses, Function>(Builder);
+
+  Builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        // At -O0, instrumentation and probes are in the pipeline already.
+        ModulePassManager Others = std::exchange(Passes, ModulePassManager());
+        addPassesAt<ModulePasses>(Position::Start, Passes);
+        Passes.addPass(std::move(Others));
+      });
+  Builder.registerPeepholeEPCallback(
+      [](FunctionPassManager &Passes, OptimizationLevel) {
+        addPassesAt<FunctionPasses>(Position::Peephole, Passes);
+      });
   // A fat object's machine code comes through here a second time.
   Builder.registerOptimizerEarlyEPCallback(
       [Added = false](ModulePassManager &Passes, OptimizationLevel,
-                      ThinOrFullLTOPhase Phase) mutable {
-        if (std::exchange(Added, true))
-          return;
-        if (!is_contained(Skipped, "early-exits"))
-          Passes.addPass(PluginPass<inlineEarlyExits>());
-        Passes.addPass(PluginPass<inlineRecursion>());
-        Passes.addPass(PluginPass<rewriteHotCode>());
-        if (Phase == ThinOrFullLTOPhase::ThinLTOPreLink)
-          Passes.addPass(PluginPass<nameAsInProfile>());
+                      ThinOrFullLTOPhase) mutable {
+        if (!std::exchange(Added, true))
+          addPassesAt<ModulePasses>(Position::AfterInlining, Passes);
       });
-  // Ahead of each SimplifyCFG, which is what turns a branch into a select, and
-  // after the profile has been matched against the unchanged function.
-  Builder.registerPeepholeEPCallback(
-      [](FunctionPassManager &Passes, OptimizationLevel) {
-        if (hasUnpredictableBranches())
-          Passes.addPass(PluginPass<markUnpredictable>());
-      });
+  Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
+                                             OptimizationLevel,
+                                             ThinOrFullLTOPhase Phase) {
+    if (Phase == ThinOrFullLTOPhase::ThinLTOPreLink)
+      addPassesAt<ModulePasses>(Position::BeforeThinLink, Passes);
+  });
 }
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
