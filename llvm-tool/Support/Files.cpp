@@ -142,7 +142,9 @@ bool pgo::isWithin(StringRef Path, StringRef Directory) {
 Error pgo::makeDirectory(const Twine &Path, bool Empty) {
   if (Empty)
     (void)sys::fs::remove_directories(Path);
-  if (std::error_code EC = sys::fs::create_directories(Path))
+  // The umask alone decides, as for mkdir: training may run as another user.
+  if (std::error_code EC = sys::fs::create_directories(
+          Path, /*IgnoreExisting=*/true, sys::fs::all_all))
     return cannotWrite(Path.str(), EC);
   return Error::success();
 }
