@@ -2,6 +2,7 @@
 
 #include "Commands/Command.h"
 #include "Commands/PipelineOptions.h"
+#include "Driver/CounterRuntime.h"
 #include "Driver/Toolchain.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -52,11 +53,11 @@ static Error provideRuntime(FlagOptions &Opts) {
     if (Error E = Toolchain::findClang().moveInto(Compiler.emplace_back()))
       return E;
   std::string Directory = absolutePath(Counts);
-  if (Error E = makeDirectory(Directory))
+  if (Error E = createCountsDirectory(Directory))
     return E;
   Opts.CounterRuntime = pathIn(Directory, nameOf(Opts.Step) + ".o");
-  return Toolchain(Compiler).buildCounterRuntime(
-      Opts.CounterRuntime, Opts.Step == Stage::Annotate ? "" : Directory);
+  return buildCounterRuntime(Compiler, Opts.CounterRuntime,
+                             Opts.Step == Stage::Annotate ? "" : Directory);
 }
 
 static Error runFlags() {

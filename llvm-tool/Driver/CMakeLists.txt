@@ -1,5 +1,7 @@
 target_sources(
   LLVMPGOCore PRIVATE
   Choices.cpp
+  CounterRuntime.cpp
   Flags.cpp
+  ObjectEditor.cpp
   Toolchain.cpp)

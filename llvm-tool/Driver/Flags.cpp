@@ -98,8 +98,7 @@ void FlagTable::addCounting() {
     both("-fcs-profile-generate");
   else
     compile({"-fprofile-generate"});
-  // The build ID names a module's counter file.
-  link({Opts.CounterRuntime, "-noprofilelib", "-Wl,--build-id"});
+  link({Opts.CounterRuntime, "-noprofilelib"});
   optimizer("-vp-static-alloc=false");
   if (Opts.Step == Stage::Annotate) {
     compile({"-gline-tables-only", "-fdebug-info-for-profiling"});
@@ -107,6 +106,9 @@ void FlagTable::addCounting() {
     return;
   }
   optimizer("-runtime-counter-relocation");
+  // Each function first calls the runtime, unless the project has such a hook.
+  compile({"-Xclang", "-default-function-attr", "-Xclang",
+           "instrument-function-entry-inlined=.mcount"});
   // Unlike -fprofile-update=atomic, this reaches the linker. It also keeps
   // counts out of registers, where a signal would lose them.
   optimizer("-instrprof-atomic-counter-update-all");

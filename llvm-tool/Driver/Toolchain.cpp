@@ -2,7 +2,6 @@
 
 #include "Driver/Toolchain.h"
 #include "Support/Diagnostics.h"
-#include "Support/Files.h"
 #include "Support/Process.h"
 #include "Support/Resources.h"
 #include "llvm/ADT/StringExtras.h"
@@ -103,23 +102,4 @@ Expected<std::string> Toolchain::usablePlugin() const {
   if (!Result)
     return Result.takeError();
   return Result->succeeded() ? Plugin : "";
-}
-
-Error Toolchain::buildCounterRuntime(StringRef Object,
-                                     StringRef CountsDirectory) const {
-  std::string Define = "-DCOUNTS_DIRECTORY=\"";
-  for (uint8_t Byte : CountsDirectory.bytes())
-    Define += "\\x" + utohexstr(Byte);
-  std::string Scratch = (Object + ".new").str();
-  FileRemover Remover(Scratch);
-  ProcessSpec Spec;
-  Spec.Args = with({"-w", "-x", "c", "-std=gnu11", "-O2", "-g0", "-fPIC",
-                    "-fno-lto", "-fno-sanitize=all", Define + '"', "-c",
-                    resourcePath("Counters.c"), "-o", Scratch});
-  if (Error E = runOrFail("compiling the counter runtime", Spec))
-    return E;
-  auto Bytes = readFile(Scratch);
-  if (!Bytes)
-    return Bytes.takeError();
-  return writeFileIfChanged(Object, (*Bytes)->getBuffer());
 }

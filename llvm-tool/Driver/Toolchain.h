@@ -28,10 +28,6 @@ public:
   /// Fails unless a program links with \p LTO, naming the package to install.
   Error checkLinker(LTOKind LTO, unsigned Version) const;
 
-  /// Compiles the counter runtime to \p Object. Programs that link it count in
-  /// \p CountsDirectory, or nowhere if that is empty.
-  Error buildCounterRuntime(StringRef Object, StringRef CountsDirectory) const;
-
   static std::string pluginPath();
   /// The path of our pass plug-in, or "" unless this compiler has the LLVM that
   /// it was built for.

@@ -50,6 +50,7 @@ static constexpr uint32_t Harmless[] = {
     SYS_fcntl,
     SYS_flock,
     SYS_fallocate,
+    SYS_ftruncate,
     SYS_mmap,
     SYS_munmap,
     SYS_mremap,
@@ -111,6 +112,9 @@ void llvm::pgo::forbidSideEffects() {
   // A filter cannot read clone3's flags; the C library falls back on clone.
   Jump(BPF_JEQ, SYS_clone3, 0, 1);
   Return(SECCOMP_RET_ERRNO | ENOSYS);
+  Jump(BPF_JEQ, SYS_fchmod, 0, 2);
+  Load(offsetof(seccomp_data, args[1]));
+  Jump(BPF_JEQ, COUNTER_FILE_MODE, 7, 8);
   // Threads only: the death of a child process might go unnoticed.
   Jump(BPF_JEQ, SYS_clone, 0, 2);
   Load(offsetof(seccomp_data, args[0]));

@@ -1,6 +1,7 @@
 //===- NestedBuild.cpp - The project, built again with other flags --------===//
 
 #include "Pipeline/NestedBuild.h"
+#include "Driver/CounterRuntime.h"
 #include "Driver/Toolchain.h"
 #include "Pipeline/CacheForwarding.h"
 #include "Support/Diagnostics.h"
@@ -107,12 +108,12 @@ Error NestedBuild::writeFlags() {
     std::string Counts =
         Flags.Step == Stage::Annotate ? "" : samplesDirectory();
     Stamp Compiled(path("counters.stamp"));
-    Compiled.addAll(Outer.Compiler)
-        .add(Counts)
-        .addContents(resourcePath("Counters.c"));
+    Compiled.addAll(Outer.Compiler).add(Counts);
+    for (const std::string &Source : counterRuntimeSources())
+      Compiled.addContents(Source);
     if (!Compiled.isCurrent()) {
-      if (Error E = Toolchain(Outer.Compiler)
-                        .buildCounterRuntime(Flags.CounterRuntime, Counts))
+      if (Error E =
+              buildCounterRuntime(Outer.Compiler, Flags.CounterRuntime, Counts))
         return E;
       if (Error E = Compiled.save())
         return E;

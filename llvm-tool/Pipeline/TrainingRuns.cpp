@@ -1,6 +1,7 @@
 //===- TrainingRuns.cpp - Running the training commands -------------------===//
 
 #include "Pipeline/TrainingRuns.h"
+#include "Driver/CounterRuntime.h"
 #include "Pipeline/Isolation.h"
 #include "Pipeline/StrayCopies.h"
 #include "Support/Files.h"
@@ -81,13 +82,14 @@ static Error runAll(const Manifest &M, StringRef Samples, RunPrefix Prefix) {
     if (Error E = makeDirectory(W.Command.Directory))
       return E;
   if (!Prefix) {
-    if (Error E = makeDirectory(Samples, /*Empty=*/true))
+    if (Error E = prepareCountsDirectory(Samples))
       return E;
     Expected<bool> Done = trySideBySide(M);
     if (!Done || *Done)
       return Done.takeError();
   }
-  if (Error E = makeDirectory(Samples, /*Empty=*/true))
+  if (Error E = Prefix ? makeDirectory(Samples, /*Empty=*/true)
+                       : prepareCountsDirectory(Samples))
     return E;
   // One set for all: a command may start a server that the next one uses.
   ProcessSet Processes(/*AdoptOrphans=*/true);
@@ -104,5 +106,6 @@ static Error runAll(const Manifest &M, StringRef Samples, RunPrefix Prefix) {
 }
 
 Error pgo::runTraining(const Manifest &M, StringRef Samples, RunPrefix Prefix) {
-  return lendingCopies(M, [&] { return runAll(M, Samples, Prefix); });
+  Error E = lendingCopies(M, [&] { return runAll(M, Samples, Prefix); });
+  return joinErrors(std::move(E), gatherCounts(Samples));
 }

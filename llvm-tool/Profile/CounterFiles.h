@@ -7,24 +7,19 @@
 #ifndef LLVM_PGO_PROFILE_COUNTERFILES_H
 #define LLVM_PGO_PROFILE_COUNTERFILES_H
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ProfileData/InstrProf.h"
 #include "llvm/Support/MemoryBufferRef.h"
 
 namespace llvm::pgo {
 
-/// Hashes of functions' names, by the place that a call site records.
-using CallTargets = DenseMap<uint64_t, uint64_t>;
-
 bool isCounterFile(StringRef Path);
 
-/// Adds the functions in the file \p Path. A call may reach any module, so all
-/// files are added before one is read. A bad file is left for readCounterFile.
-void addCallTargets(StringRef Path, CallTargets &Targets);
+/// Warns if \p Path is the mark of a process that could not count.
+void warnIfCountsWereLost(StringRef Path);
 
 /// Passes each function of \p File to \p Add.
 Expected<InstrProfKind>
-readCounterFile(MemoryBufferRef File, const CallTargets &Targets,
+readCounterFile(MemoryBufferRef File,
                 function_ref<void(const NamedInstrProfRecord &)> Add);
 
 } // namespace llvm::pgo

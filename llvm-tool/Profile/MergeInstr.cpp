@@ -59,7 +59,6 @@ private:
   const std::vector<WeightedFile> Inputs;
   const InstrMergeOptions &Opts;
   std::unique_ptr<InstrProfCorrelator> Correlator;
-  CallTargets Targets;
   CounterSums Sums;
   std::vector<IndexedRecord> Records;
   std::set<std::string> VTableNames;
@@ -154,7 +153,7 @@ Expected<FileFacts> InstrMerger::addFile(const WeightedFile &File,
       Facts.HasFunctions = true;
       To.add(Record, File);
     };
-    if (Error E = readCounterFile(**Buffer, Targets, Add).moveInto(Facts.Kind))
+    if (Error E = readCounterFile(**Buffer, Add).moveInto(Facts.Kind))
       return E;
     return Facts;
   }
@@ -229,7 +228,7 @@ Error InstrMerger::addFacts(MutableArrayRef<FileFacts> Facts) {
 Error InstrMerger::sumInputs() {
   for (const WeightedFile &File : Inputs)
     if (isCounterFile(File.Path))
-      addCallTargets(File.Path, Targets);
+      warnIfCountsWereLost(File.Path);
 
   // Each thread starts by learning the names, which costs as much as summing
   // some tens of files.

@@ -5,12 +5,14 @@
 //
 //   CounterFileHeader
 //   CounterFileFunction[NumFunctions]
-//   uint64_t[NumCounters]
+//   uint64_t[NumCounters]               the live counters
 //   CounterFileValue[NumValues]         an open-addressing hash table
+//   uint64_t[NumCounters + NumValues]   the kept counts, out of a reset's reach
 //   char[NamesSize]                     the __llvm_prf_names section
 //
-// A raw profile cannot serve: its value data has no room to grow in place, and
-// it cannot name a call target in another module.
+// A count is the sum of its live and its kept part. A raw profile cannot serve:
+// its value data has no room to grow in place, and it cannot name a call target
+// in another module.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,13 +21,34 @@
 
 #include <stdint.h>
 
-#define COUNTER_FILE_MAGIC 0x31746e636f677080
+#define COUNTER_FILE_MAGIC 0x32746e636f677080
 #define COUNTER_FILE_SUFFIX ".counts"
 
-/// No program is likely to use this very set of flags, which lets a system call
+/// No program is likely to use these very values, which lets a system call
 /// filter tell the counter file from a program's own output.
 #define COUNTER_FILE_OPEN_FLAGS                                                \
   (O_RDWR | O_CREAT | O_CLOEXEC | O_NOCTTY | O_NOFOLLOW | O_NONBLOCK)
+#define COUNTER_FILE_MODE 0100644
+
+/// A process that cannot count leaves an empty file, which even a full disk has
+/// room for. Its name is this prefix, the cause and COUNTER_FILE_SUFFIX. The
+/// cause is an errno or a CounterLoss, in hexadecimal.
+#define COUNTER_LOSS_PREFIX "lost-"
+
+enum CounterLoss {
+  CounterLossNoSections = 0x1000,
+  CounterLossVersion,
+  CounterLossSharedReset
+};
+
+/// Shared memory stands in for the files of a directory that is out of reach.
+/// The high bits of its keys come from a hash of the directory's path. The key
+/// with no low bit set is the gate: while it exists, the counts are awaited.
+#define COUNTER_SEGMENT_SLOTS 0xffff
+#define COUNTER_SEGMENT_GATE(Hash) ((int)((Hash) & 0x3fff0000) | 0x40000000)
+
+/// Each copy of the runtime in a module has one record in this section.
+#define COUNTER_COPIES_SECTION "__llvm_pgo_copies"
 
 enum { CounterFileValueKinds = 3 };
 
@@ -36,16 +59,17 @@ struct CounterFileHeader {
   uint64_t NumCounters;
   uint64_t NumValues;
   uint64_t NamesSize;
+  uint64_t Module;        ///< Tells the segments of a directory apart.
+  uint64_t Directory;     ///< The hash of the directory's path.
   uint64_t DroppedValues; ///< Calls that found the value table full.
-  uint64_t Padding;
+  uint32_t Resets;        ///< The module's code can reset or dump its counts.
+  uint32_t Dumped;        ///< The live counts came after a dump, and are void.
 };
 
 struct CounterFileFunction {
   uint64_t NameHash;
   uint64_t CFGHash;
-  /// The entry point as a hash of the module's build ID plus an offset, which
-  /// is the same in every process; 0 if the address is never taken.
-  uint64_t Place;
+  /// Copies of one inline function may share their counters.
   uint64_t FirstCounter;
   uint32_t NumCounters;
   uint16_t NumSites[CounterFileValueKinds];
@@ -55,8 +79,10 @@ struct CounterFileFunction {
 struct CounterFileValue {
   uint64_t Key; ///< A hash of the next three fields; 0 marks a free slot.
   uint32_t Function;
-  uint32_t Site;  ///< Counted across all kinds.
-  uint64_t Value; ///< A Place, or the size of a memory operation.
+  uint32_t Site; ///< Counted across all kinds.
+  /// The size of a memory operation, or the NameHash of a call's target, which
+  /// is 0 outside the instrumented code.
+  uint64_t Value;
   uint64_t Count;
 };
 

@@ -1,38 +1,34 @@
 //===- Counters.c - The profile runtime of training builds ----------------===//
 //
-// Linked into each instrumented program and library, in place of clang's
-// profile runtime. That one writes its counts at exit, so it loses them at
-// _exit, exec or a signal, and repeats them after fork. Here the counters live
-// in a shared file mapping from the start and are updated atomically: there is
-// nothing to write, no handler to install, and any number of processes add up
-// in a few files.
+// Part of each instrumented program and library, in place of clang's profile
+// runtime. That one writes its counts at exit, so it loses them at _exit, exec
+// or a signal, and repeats them after fork. Here the counters live in a shared
+// file mapping from the start and are updated atomically: there is nothing to
+// write, no handler to install, and any number of processes add up in a few
+// files.
 //
 // The instrumented code adds __llvm_profile_counter_bias to each counter's
 // address (-runtime-counter-relocation), which is how it is sent to the file.
+// A function loads the bias once, so it is set before any runs and then stays.
 //
-// This is compiled by the user's compiler, for the user's target, with
-// COUNTS_DIRECTORY defined. A training script that clears the environment is
-// therefore still counted.
+// Every instrumented object may carry a copy of this code. The linker chooses
+// one by its weak symbols, unless a tool has renamed or localized them; then
+// several are live, each with its own bias. The first to run attaches the whole
+// module, and reaches the others through their records.
+//
+// This may run before relocation has ended, so its data holds no addresses. It
+// is compiled by the user's compiler, for the user's target, with
+// COUNTS_DIRECTORY and its COUNTS_HASH defined. A training script that clears
+// the environment is therefore still counted.
 //
 //===----------------------------------------------------------------------===//
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
-#include "CounterFile.h"
-#include <dlfcn.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <link.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/file.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include "CounterCode.h"
+#include "CounterStorage.h"
+#include "CounterTargets.h"
 
-#pragma GCC visibility push(hidden)
+#define WEAK __attribute__((weak, visibility("hidden")))
+#define NOINLINE __attribute__((noinline))
 
 /// One function in raw profile version 10 (InstrProfData.inc).
 struct ProfileData {
@@ -47,200 +43,325 @@ struct ProfileData {
   uint32_t NumBitmapBytes;
 };
 
-#define WEAK __attribute__((weak, visibility("hidden")))
-extern WEAK struct ProfileData __start___llvm_prf_data[],
-    __stop___llvm_prf_data[];
-extern WEAK uint64_t __start___llvm_prf_cnts[], __stop___llvm_prf_cnts[];
-extern WEAK char __start___llvm_prf_names[], __stop___llvm_prf_names[];
-extern WEAK uint64_t __llvm_profile_raw_version;
-extern WEAK intptr_t __llvm_profile_counter_bias;
-extern const ElfW(Ehdr) __ehdr_start;
+/// A program or shared library, in this process.
+struct Module {
+  /// The header as each of the module's files starts out.
+  struct CounterFileHeader Layout;
+  struct StorageRequest Storage;
+  const struct ProfileData *Data;
+  uint64_t *SectionCounters;
+  const char *Names;
+  struct Targets *Targets;
+  int HasTargets, IsFinished;
 
-int __llvm_profile_runtime;
-void __llvm_profile_instrument_target(uint64_t, struct ProfileData *, uint32_t);
-void __llvm_profile_instrument_memop(uint64_t, struct ProfileData *, uint32_t);
+  /// The parts of the file; null if there is none.
+  struct CounterFileHeader *Header;
+  struct CounterFileFunction *Functions;
+  uint64_t *Counters, *Kept;
+  struct CounterFileValue *Values;
 
-// Programs call these to save their counts, which are saved already.
-int __llvm_profile_write_file(void) { return 0; }
-int __llvm_profile_dump(void) { return 0; }
-void __llvm_profile_reset_counters(void) {}
-void __llvm_profile_set_filename(const char *Name) {}
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+  /// For a module that resets: a flag that fork clears, the process that last
+  /// asked for a file to itself, whether it got one, and whether it has dumped.
+  int *IsSameProcess;
+  long Process;
+  int OwnsFile, HasDumped;
+};
 
-enum { RawVersion = 10, FilesPerModule = 32, MaxProbes = 256 };
+struct Copy {
+  intptr_t Bias;
+  struct Module *Module;
+  /// Nothing is left to do on entry to a function.
+  int IsSettled;
+  /// In a module's first record: some copy has begun to attach it.
+  int IsTaken;
+};
+
+static struct Copy Own __attribute__((section(COUNTER_COPIES_SECTION)));
+
+enum { RawVersion = 10, MaxProbes = 256 };
 /// VARIANT_MASK_IR_PROF and VARIANT_MASK_CSIR_PROF.
 static const uint64_t ContextSensitive = 3ull << 56;
 
-static struct CounterFileHeader *Header;
-static struct CounterFileValue *Values;
-static uint64_t ValueMask;
-static uint64_t OwnID;
-static uint64_t OwnSize;
+/// What the profile interface asks for. The values are arbitrary, and set the
+/// code of the three functions below apart from any other.
+enum Request {
+  Reset = 0x1f6b3a95,
+  Dump = 0x2c8e7d41,
+  Discard = 0x35d9c2e7,
+  Write = 0
+};
+static int serve(enum Request Request);
+static int reset(void) { return serve(Reset); }
+static int dump(void) { return serve(Dump); }
+static int discard(void) { return serve(Discard); }
 
-static uint64_t mix(uint64_t A, uint64_t B) {
-  uint64_t X = (A * 0x9e3779b97f4a7c15 + B) * 0xd6e8feb86659fd93;
-  return X ^ X >> 32;
-}
-
-/// Hashes the build ID of a loaded module, or returns 0 if it has none.
-static uint64_t identify(const ElfW(Ehdr) * Module, uint64_t *Size) {
-  const char *Start = (const char *)Module, *Bias = NULL;
-  const ElfW(Phdr) *Segments = (const ElfW(Phdr) *)(Start + Module->e_phoff);
-  const ElfW(Phdr) *End = Segments + Module->e_phnum;
-  for (const ElfW(Phdr) *S = Segments; S != End; ++S) {
-    if (S->p_type != PT_LOAD)
-      continue;
-    if (S->p_offset == 0)
-      Bias = Start - S->p_vaddr;
-    *Size = Bias + S->p_vaddr + S->p_memsz - Start;
-  }
-  for (const ElfW(Phdr) *S = Segments; S != End; ++S) {
-    if (S->p_type != PT_NOTE)
-      continue;
-    for (uint64_t At = 0; At + sizeof(ElfW(Nhdr)) <= S->p_filesz;) {
-      const ElfW(Nhdr) *Note = (const ElfW(Nhdr) *)(Bias + S->p_vaddr + At);
-      const uint32_t *Word =
-          (const uint32_t *)(Note + 1) + (Note->n_namesz + 3) / 4;
-      if (Note->n_type == NT_GNU_BUILD_ID && Note->n_descsz >= 8)
-        return mix(Word[0], Word[1]);
-      At = (const char *)(Word + (Note->n_descsz + 3) / 4) - Bias - S->p_vaddr;
-    }
-  }
-  return 0;
-}
-
-#ifdef DLFO_STRUCT_HAS_EH_DBASE
-/// Takes no lock, so it is safe in signal handlers and after fork.
-static const void *moduleAt(uintptr_t Address) {
-  struct dl_find_object Found;
-  return _dl_find_object((void *)Address, &Found) ? NULL : Found.dlfo_map_start;
-}
-#else
-static const void *moduleAt(uintptr_t Address) {
-  Dl_info Found;
-  return dladdr((void *)Address, &Found) ? Found.dli_fbase : NULL;
-}
-#endif
-
-/// Names code in a way that no load address changes.
-static uint64_t placeOf(uintptr_t Address) {
-  uint64_t Offset = Address - (uintptr_t)&__ehdr_start, Size;
-  if (Offset < OwnSize)
-    return OwnID + Offset;
-  const ElfW(Ehdr) *Module = Address ? moduleAt(Address) : NULL;
-  if (!Module || *(const uint32_t *)Module != *(const uint32_t *)ELFMAG)
-    return 0;
-  return identify(Module, &Size) + (Address - (uintptr_t)Module);
-}
-
-/// Running on without counting would give a wrong profile.
-static _Noreturn void fail(const char *Path, const char *Cause) {
-  dprintf(STDERR_FILENO, "llvm-pgo: error: %s: cannot count: %s\n", Path,
-          Cause);
-  _exit(125);
-}
-
-/// Maps a file that no other process is counting in, if there is one, because
-/// sharing cache lines is slow. The mapping holds the lock after close.
-static char *mapFile(uint64_t Size) {
-  char Path[sizeof(COUNTS_DIRECTORY) + 64];
-  for (int Try = 0;; ++Try) {
-    int Last = Try == FilesPerModule;
-    snprintf(Path, sizeof(Path), "%s/%016llx-%d" COUNTER_FILE_SUFFIX,
-             COUNTS_DIRECTORY, (unsigned long long)OwnID,
-             Last ? getpid() % FilesPerModule : Try);
-    int File = open(Path, COUNTER_FILE_OPEN_FLAGS, 0666);
-    if (File < 0)
-      fail(Path, strerror(errno));
-    void *Map = NULL;
-    if (Last || !flock(File, LOCK_EX | LOCK_NB)) {
-      int Error = posix_fallocate(File, 0, Size);
-      if (Error)
-        fail(Path, strerror(Error));
-      Map = mmap(NULL, Size, PROT_READ | PROT_WRITE, MAP_SHARED, File, 0);
-      if (Map == MAP_FAILED)
-        fail(Path, strerror(errno));
-    }
-    close(File);
-    if (Map)
-      return Map;
-  }
+static uint64_t firstCounter(const struct Module *M, uint64_t Function) {
+  const struct ProfileData *Data = M->Data + Function;
+  return (const uint64_t *)((const char *)Data + Data->CountersOffset) -
+         M->SectionCounters;
 }
 
 /// Every process writes the same bytes here, so two may do it at once.
-static void describe(const struct CounterFileHeader *Layout,
-                     struct CounterFileFunction *Functions) {
+static void describe(const struct Module *M) {
+  const struct CounterFileHeader *Layout = &M->Layout;
   for (uint64_t I = 0; I != Layout->NumFunctions; ++I) {
-    const struct ProfileData *Data = __start___llvm_prf_data + I;
-    const char *Counters = (const char *)Data + Data->CountersOffset;
-    Functions[I].NameHash = Data->NameHash;
-    Functions[I].CFGHash = Data->CFGHash;
-    Functions[I].Place = placeOf(Data->Address);
-    Functions[I].FirstCounter =
-        (const uint64_t *)Counters - __start___llvm_prf_cnts;
-    Functions[I].NumCounters = Data->NumCounters;
-    memcpy(Functions[I].NumSites, Data->NumSites, sizeof(Data->NumSites));
+    struct CounterFileFunction *Function = M->Functions + I;
+    Function->NameHash = M->Data[I].NameHash;
+    Function->CFGHash = M->Data[I].CFGHash;
+    Function->FirstCounter = firstCounter(M, I);
+    Function->NumCounters = M->Data[I].NumCounters;
+    for (int Kind = 0; Kind != CounterFileValueKinds; ++Kind)
+      Function->NumSites[Kind] = M->Data[I].NumSites[Kind];
   }
-  memcpy(Values + Layout->NumValues, __start___llvm_prf_names,
-         Layout->NamesSize);
-  memcpy(&Header->Version, &Layout->Version, 5 * sizeof(uint64_t));
-  __atomic_store_n(&Header->Magic, COUNTER_FILE_MAGIC, __ATOMIC_RELEASE);
+  char *Names = (char *)(M->Kept + Layout->NumCounters + Layout->NumValues);
+  for (uint64_t I = 0; I != Layout->NamesSize; ++I)
+    Names[I] = M->Names[I];
+  M->Header->Version = Layout->Version;
+  M->Header->NumFunctions = Layout->NumFunctions;
+  M->Header->NumCounters = Layout->NumCounters;
+  M->Header->NumValues = Layout->NumValues;
+  M->Header->NamesSize = Layout->NamesSize;
+  M->Header->Directory = COUNTS_HASH;
+  M->Header->Resets = Layout->Resets;
+  __atomic_store_n(&M->Header->Magic, COUNTER_FILE_MAGIC, __ATOMIC_RELEASE);
 }
 
-// The mapping is never removed: at exit, other threads may still be counting.
-__attribute__((constructor(101))) static void attach(void) {
-  struct CounterFileHeader Layout = {
-      .NumFunctions = __stop___llvm_prf_data - __start___llvm_prf_data,
-      .NumCounters = __stop___llvm_prf_cnts - __start___llvm_prf_cnts,
-      .NumValues = 1 << 14,
-      .NamesSize = __stop___llvm_prf_names - __start___llvm_prf_names};
-  if (OwnID || !Layout.NumFunctions || !*COUNTS_DIRECTORY)
+static int isDescribed(const struct Module *M) {
+  return __atomic_load_n(&M->Header->Magic, __ATOMIC_ACQUIRE) != 0;
+}
+
+/// Empties a counter while other threads may be adding to it.
+static uint64_t take(uint64_t *Counter) {
+  return __atomic_load_n(Counter, __ATOMIC_RELAXED)
+             ? __atomic_exchange_n(Counter, 0, __ATOMIC_RELAXED)
+             : 0;
+}
+
+static void add(uint64_t *Counter, uint64_t Count) {
+  if (Count)
+    __atomic_fetch_add(Counter, Count, __ATOMIC_RELAXED);
+}
+
+/// Code that ran without the bias has counted in the section itself.
+static void sweepSection(const struct Module *M) {
+  for (uint64_t I = 0; I != M->Layout.NumCounters; ++I)
+    add(M->Counters + I, take(M->SectionCounters + I));
+}
+
+/// Empties the live counts of a file that this process has to itself.
+static void clearLiveCounts(const struct Module *M, int Keep) {
+  uint64_t NumCounters = M->Layout.NumCounters;
+  for (uint64_t I = 0; I != NumCounters + M->Layout.NumValues; ++I) {
+    uint64_t Count = take(I < NumCounters ? M->Counters + I
+                                          : &M->Values[I - NumCounters].Count);
+    add(M->Kept + I, Keep ? Count : 0);
+  }
+}
+
+/// Puts a file of this process alone in the place of the one that it shares. If
+/// there is none to be had, counting goes on in the shared one.
+static void separate(struct Module *M) {
+  M->Process = SYSTEM_CALL(SysGetpid);
+  M->Storage.Replace = M->Header;
+  M->OwnsFile = mapStorage(&M->Storage) >= 0;
+  if (!M->OwnsFile)
     return;
-  int SavedErrno = errno;
+  if (!isDescribed(M))
+    describe(M);
+  clearLiveCounts(M, /*Keep=*/!M->Header->Dumped);
+  M->Header->Dumped = M->HasDumped;
+}
+
+static const uint64_t *version(void) {
+  return ADDRESS_OF("__llvm_profile_raw_version");
+}
+
+/// Reads the sections. The module is known by all that its files say about it,
+/// so it needs no build ID.
+static void measure(struct Module *M, struct Code Code) {
+  struct CounterFileHeader *Layout = &M->Layout;
+  M->Data = START_OF("__llvm_prf_data");
+  M->SectionCounters = START_OF("__llvm_prf_cnts");
+  M->Names = START_OF("__llvm_prf_names");
+  Layout->NumFunctions =
+      (struct ProfileData *)STOP_OF("__llvm_prf_data") - M->Data;
+  Layout->NumCounters =
+      (uint64_t *)STOP_OF("__llvm_prf_cnts") - M->SectionCounters;
+  Layout->NamesSize = (char *)STOP_OF("__llvm_prf_names") - M->Names;
   // At -O0 the compiler leaves this out, and counters can only have come from
   // the linker's context-sensitive instrumentation.
-  Layout.Version = &__llvm_profile_raw_version ? __llvm_profile_raw_version
-                                               : RawVersion | ContextSensitive;
-  OwnID = identify(&__ehdr_start, &OwnSize);
-  if (!OwnID)
-    fail(program_invocation_name, "it was linked without --build-id");
-  if ((uint32_t)Layout.Version != RawVersion || !&__llvm_profile_counter_bias)
-    fail(program_invocation_name, "it was not compiled with llvm-pgo's flags");
+  Layout->Version = version() ? *version() : RawVersion | ContextSensitive;
   // Value sites are a small part of the counters, and most see few values.
-  while (Layout.NumValues < Layout.NumCounters + 4 * Layout.NumFunctions)
-    Layout.NumValues *= 2;
+  Layout->NumValues = 1 << 14;
+  while (Layout->NumValues < Layout->NumCounters + 4 * Layout->NumFunctions)
+    Layout->NumValues *= 2;
 
-  struct CounterFileFunction *Functions;
-  uint64_t *Counters;
-  Header = (struct CounterFileHeader *)mapFile(
-      sizeof(*Header) + Layout.NumFunctions * sizeof(*Functions) +
-      Layout.NumCounters * sizeof(*Counters) +
-      Layout.NumValues * sizeof(*Values) + Layout.NamesSize);
-  Functions = (struct CounterFileFunction *)(Header + 1);
-  Counters = (uint64_t *)(Functions + Layout.NumFunctions);
-  ValueMask = Layout.NumValues - 1;
-  Values = (struct CounterFileValue *)(Counters + Layout.NumCounters);
-  if (!__atomic_load_n(&Header->Magic, __ATOMIC_ACQUIRE))
-    describe(&Layout, Functions);
-
-  // Earlier constructors and ifunc resolvers have counted in the section.
-  __llvm_profile_counter_bias =
-      (intptr_t)Counters - (intptr_t)__start___llvm_prf_cnts;
-  for (uint64_t I = 0; I != Layout.NumCounters; ++I)
-    if (__start___llvm_prf_cnts[I])
-      __atomic_fetch_add(Counters + I, __start___llvm_prf_cnts[I],
-                         __ATOMIC_RELAXED);
-  errno = SavedErrno;
+  M->Storage.Size =
+      sizeof(*M->Header) + Layout->NumFunctions * sizeof(*M->Functions) +
+      Layout->NumCounters * (sizeof(*M->Counters) + sizeof(*M->Kept)) +
+      Layout->NumValues * (sizeof(*M->Values) + sizeof(*M->Kept)) +
+      Layout->NamesSize;
+  uint64_t Hash = mix(mix(Layout->Version, M->Storage.Size), Code.Size);
+  for (uint64_t I = 0; I != Layout->NumFunctions; ++I) {
+    const struct ProfileData *Data = M->Data + I;
+    uint64_t Shape = firstCounter(M, I) << 32 | Data->NumCounters;
+    for (int Kind = 0; Kind != CounterFileValueKinds; ++Kind)
+      Shape = Shape * 65599 + Data->NumSites[Kind];
+    Hash = mix(Hash, mix(mix(Data->NameHash, Data->CFGHash), Shape));
+  }
+  M->Storage.Module = Hash;
 }
 
-static void countValue(const struct ProfileData *Data, uint32_t Site,
-                       uint64_t Value) {
-  if (!Values)
-    return; // attach itself called an instrumented malloc.
-  uint64_t Function = Data - __start___llvm_prf_data;
-  uint64_t Key = mix(mix(Function, Site), Value) | 1ull << 63;
+static void addTargets(const struct Module *M) {
+  uint64_t Count = 0;
+  for (uint64_t I = 0; I != M->Layout.NumFunctions; ++I)
+    Count += M->Data[I].Address != 0;
+  struct TargetTable *Table =
+      M->Targets ? reserveTargets(M->Targets, Count) : NULL;
+  for (uint64_t I = 0; Table && I != M->Layout.NumFunctions; ++I)
+    addTarget(Table, M->Data[I].Address, M->Data[I].NameHash);
+}
+
+static void openStorage(struct Module *M) {
+  struct Code Code = findCode(ADDRESS_OF("__ehdr_start"), (uintptr_t)serve);
+  measure(M, Code);
+  if (!M->Layout.NumFunctions)
+    return;
+  long Address = (uint32_t)M->Layout.Version == RawVersion
+                     ? mapStorage(&M->Storage)
+                     : -CounterLossVersion;
+  if (Address < 0) {
+    reportLoss(-Address);
+    return;
+  }
+  M->Header = (struct CounterFileHeader *)Address;
+  M->Functions = (struct CounterFileFunction *)(M->Header + 1);
+  M->Counters = (uint64_t *)(M->Functions + M->Layout.NumFunctions);
+  M->Values = (struct CounterFileValue *)(M->Counters + M->Layout.NumCounters);
+  M->Kept = (uint64_t *)(M->Values + M->Layout.NumValues);
+  M->Targets = findTargets();
+  if (!isDescribed(M)) {
+    M->Layout.Resets = refersTo(Code, (const char *)reset + 1) ||
+                       refersTo(Code, (const char *)dump + 1) ||
+                       refersTo(Code, (const char *)discard + 1);
+    describe(M);
+  }
+  if (!M->Header->Resets)
+    return;
+  separate(M);
+  M->IsSameProcess = allocate(sizeof(int));
+  if (!M->IsSameProcess)
+    return;
+  *M->IsSameProcess = 1;
+  SYSTEM_CALL(SysMadvise, M->IsSameProcess, sizeof(int), MADV_WIPEONFORK);
+}
+
+/// Returns the records of all copies. There are none if a tool has renamed the
+/// symbols at their bounds, or while those still await relocation.
+static struct Copy *findCopies(struct Copy **End) {
+  struct Copy *First = START_OF(COUNTER_COPIES_SECTION);
+  *End = STOP_OF(COUNTER_COPIES_SECTION);
+  return First <= &Own && &Own < *End ? First : NULL;
+}
+
+static void attach(int IsRelocated) {
+  static struct Module M;
+  struct Copy *End, *First = findCopies(&End);
+  if (!*COUNTS_DIRECTORY || !First ||
+      __atomic_exchange_n(&First->IsTaken, 1, __ATOMIC_ACQUIRE))
+    return;
+  openStorage(&M);
+  addTargets(&M);
+  M.HasTargets = IsRelocated;
+  for (struct Copy *C = First; C != End; ++C) {
+    if (M.Header)
+      C->Bias = (intptr_t)M.Counters - (intptr_t)M.SectionCounters;
+    __atomic_store_n(&C->Module, &M, __ATOMIC_RELEASE);
+    __atomic_store_n(&C->IsSettled, !M.IsSameProcess, __ATOMIC_RELEASE);
+  }
+  if (M.Header)
+    sweepSection(&M);
+}
+
+static NOINLINE void settle(void) {
+  struct Module *M = __atomic_load_n(&Own.Module, __ATOMIC_ACQUIRE);
+  if (!M)
+    attach(/*IsRelocated=*/0);
+  else if (M->IsSameProcess && !*M->IsSameProcess &&
+           !__atomic_exchange_n(M->IsSameProcess, 1, __ATOMIC_RELAXED))
+    separate(M);
+}
+
+/// Instrumented functions call this first, so counting starts with no
+/// constructor, and a forked child is noticed with no handler. Of the names
+/// that LLVM allows for such a call, this one is not used on Linux.
+WEAK void enter(void) __asm__(".mcount");
+void enter(void) {
+  if (__builtin_expect(!__atomic_load_n(&Own.IsSettled, __ATOMIC_ACQUIRE), 0))
+    settle();
+}
+
+/// Returns the module, if it is counting.
+static struct Module *activeModule(void) {
+  if (__builtin_expect(!__atomic_load_n(&Own.IsSettled, __ATOMIC_ACQUIRE), 0))
+    settle();
+  struct Module *M = __atomic_load_n(&Own.Module, __ATOMIC_ACQUIRE);
+  return M && M->Header ? M : NULL;
+}
+
+/// A library attaches when it is loaded, since the program may have shut itself
+/// in by its first call. A copy that knows the version is left to go first.
+__attribute__((constructor(101))) static void startEarly(void) {
+  if (version())
+    attach(/*IsRelocated=*/1);
+}
+
+__attribute__((constructor(102))) static void startLate(void) {
+  if (!*COUNTS_DIRECTORY)
+    return;
+  attach(/*IsRelocated=*/1);
+  struct Module *M = __atomic_load_n(&Own.Module, __ATOMIC_ACQUIRE);
+  struct Copy *End;
+  if (!M && !findCopies(&End) && !Own.IsTaken++)
+    reportLoss(CounterLossNoSections);
+  if (M && !M->HasTargets++)
+    addTargets(M);
+}
+
+/// Saves the counts of code that was compiled not to use the bias.
+__attribute__((destructor(101))) static void finish(void) {
+  struct Module *M = Own.Module;
+  if (M && M->Header && !M->IsFinished++)
+    sweepSection(M);
+}
+
+static NOINLINE int serve(enum Request Request) {
+  struct Module *M = activeModule();
+  // Counts that nothing will reset are as good as written.
+  if (!M || (Request == Write && !M->Process))
+    return 0;
+  // The request or the fork was not foreseen, so some counts are not apart.
+  int IsLate = M->Process != SYSTEM_CALL(SysGetpid);
+  if (IsLate)
+    separate(M);
+  if (!M->OwnsFile || (IsLate && (Request == Reset || Request == Discard)))
+    reportLoss(CounterLossSharedReset);
+  if (!M->OwnsFile)
+    return 0;
+  sweepSection(M);
+  clearLiveCounts(M, !M->HasDumped && (Request == Dump || Request == Write));
+  if (Request != Write)
+    M->Header->Dumped = M->HasDumped = Request != Reset;
+  return 0;
+}
+
+static void countValue(const struct Module *M, const struct ProfileData *Data,
+                       uint32_t Site, uint64_t Value) {
+  uint64_t Function = Data - M->Data;
+  uint64_t Key = mix(Function << 32 | Site, Value) | 1ull << 63;
   for (uint64_t Probe = 0; Probe != MaxProbes; ++Probe) {
-    struct CounterFileValue *Slot = Values + ((Key + Probe) & ValueMask);
+    struct CounterFileValue *Slot =
+        M->Values + ((Key + Probe) & (M->Layout.NumValues - 1));
     uint64_t Owner = __atomic_load_n(&Slot->Key, __ATOMIC_RELAXED);
     if (!Owner &&
         __atomic_compare_exchange_n(&Slot->Key, &Owner, Key, 0,
@@ -251,33 +372,68 @@ static void countValue(const struct ProfileData *Data, uint32_t Site,
       Owner = Key;
     }
     if (Owner == Key) {
-      __atomic_fetch_add(&Slot->Count, 1, __ATOMIC_RELAXED);
+      add(&Slot->Count, 1);
       return;
     }
   }
-  __atomic_fetch_add(&Header->DroppedValues, 1, __ATOMIC_RELAXED);
+  add(&M->Header->DroppedValues, 1);
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
-void __llvm_profile_instrument_target(uint64_t Target, struct ProfileData *Data,
-                                      uint32_t Site) {
-  if (!OwnID)
-    attach();
-  countValue(Data, Site, placeOf(Target));
+WEAK void __llvm_profile_instrument_target(uint64_t Target,
+                                           struct ProfileData *Data,
+                                           uint32_t Site) {
+  const struct Module *M = activeModule();
+  if (M)
+    countValue(M, Data, Site, nameOfTarget(M->Targets, Target));
 }
 
 /// Sizes fall in clang's buckets: 0 to 8, each power of two up to 512, and the
 /// ranges between and above those, named by their first size.
-void __llvm_profile_instrument_memop(uint64_t Size, struct ProfileData *Data,
-                                     uint32_t Site) {
-  if (!OwnID)
-    attach();
+WEAK void __llvm_profile_instrument_memop(uint64_t Size,
+                                          struct ProfileData *Data,
+                                          uint32_t Site) {
   if (Size > 512)
     Size = 513;
   else if (Size > 8 && (Size & (Size - 1)))
     Size = (1ull << (63 - __builtin_clzll(Size))) + 1;
-  countValue(Data, Site, Size);
+  const struct Module *M = activeModule();
+  if (M)
+    countValue(M, Data, Site, Size);
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
-#pragma GCC visibility pop
+// As in clang's runtime, the interface acts on the module that calls it.
+#define SAME_AS(Function) WEAK __attribute__((alias(#Function)))
+SAME_AS(reset) int __llvm_profile_reset_counters(void);
+SAME_AS(dump) int __llvm_profile_dump(void);
+SAME_AS(discard) int __llvm_profile_set_dumped(void);
+WEAK int __llvm_profile_write_file(void) { return serve(Write); }
+
+// The rest is about raw profiles, of which there are none to name or to write.
+static uint64_t nothing(void) { return 0; }
+static int failure(void) { return 1; }
+static const char *noName(void) { return ""; }
+SAME_AS(nothing) uint64_t __llvm_profile_initialize(void);
+SAME_AS(nothing) uint64_t __llvm_profile_initialize_file(void);
+SAME_AS(nothing) uint64_t __llvm_profile_register_write_file_atexit(void);
+SAME_AS(nothing) uint64_t __llvm_profile_set_filename(void);
+SAME_AS(nothing) uint64_t __llvm_profile_set_file_object(void);
+SAME_AS(nothing) uint64_t __llvm_profile_set_page_size(void);
+SAME_AS(nothing) uint64_t __llvm_profile_is_continuous_mode_enabled(void);
+SAME_AS(nothing) uint64_t __llvm_profile_enable_continuous_mode(void);
+SAME_AS(nothing) uint64_t __llvm_profile_disable_continuous_mode(void);
+SAME_AS(nothing) uint64_t __llvm_profile_get_size_for_buffer(void);
+SAME_AS(failure) int __llvm_profile_check_compatibility(void);
+SAME_AS(failure) int __llvm_profile_merge_from_buffer(void);
+SAME_AS(noName) const char *__llvm_profile_get_filename(void);
+SAME_AS(noName) const char *__llvm_profile_get_path_prefix(void);
+
+// A program that writes its own profile resets afterwards, and relies on this.
+WEAK int __llvm_profile_write_buffer(char *Buffer) { return serve(Write); }
+
+extern intptr_t __llvm_profile_counter_bias
+    __attribute__((alias("Own"), visibility("hidden")));
+
+/// This keeps clang's runtime out of a link that asks for it.
+WEAK int __llvm_profile_runtime;
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

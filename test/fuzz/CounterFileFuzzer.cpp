@@ -10,6 +10,6 @@ using namespace llvm::pgo;
 extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   auto Aligned = MemoryBuffer::getMemBufferCopy(StringRef(Data, Size));
   auto Ignore = [](const NamedInstrProfRecord &) {};
-  consumeError(readCounterFile(*Aligned, CallTargets(), Ignore).takeError());
+  consumeError(readCounterFile(*Aligned, Ignore).takeError());
   return 0;
 }
