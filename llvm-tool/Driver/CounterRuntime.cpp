@@ -51,6 +51,16 @@ static Expected<Triple> targetOf(ArrayRef<std::string> Compiler) {
   return Target;
 }
 
+/// The runtime may lie in the counts directory, where others can add files.
+static bool isOwnCopy(StringRef Path, StringRef Original) {
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status, /*Follow=*/false) ||
+      Status.getUser() != geteuid())
+    return false;
+  auto A = MemoryBuffer::getFile(Path), B = MemoryBuffer::getFile(Original);
+  return A && B && (*A)->getBuffer() == (*B)->getBuffer();
+}
+
 Error pgo::buildCounterRuntime(ArrayRef<std::string> Compiler, StringRef Object,
                                StringRef CountsDirectory) {
   Expected<Triple> Target = targetOf(Compiler);
@@ -61,7 +71,9 @@ Error pgo::buildCounterRuntime(ArrayRef<std::string> Compiler, StringRef Object,
     Define += "\\x" + utohexstr(Byte);
   uint64_t Hash =
       CountsDirectory.empty() ? 0 : hashOfDirectory(CountsDirectory);
-  std::string Scratch = formatv("{0}.{1}.new", Object, getpid());
+  SmallString<128> Scratch;
+  if (auto EC = sys::fs::createUniqueFile(Object + ".tmp-%%%%%%%%", Scratch))
+    return makeFileError(Object, EC.message());
   FileRemover Remover(Scratch);
 
   ProcessSpec Spec;
@@ -85,30 +97,42 @@ Error pgo::buildCounterRuntime(ArrayRef<std::string> Compiler, StringRef Object,
   else
     Add({"-fcf-protection=full"});
   Add({Define + '"', formatv("-DCOUNTS_HASH={0:x}", Hash), "-c",
-       counterRuntimeSources().front(), "-o", Scratch});
+       counterRuntimeSources().front(), "-o", std::string(Scratch)});
   if (Error E = runOrFail("compiling the counter runtime", Spec))
     return E;
-  auto Bytes = readFile(Scratch);
-  if (!Bytes)
-    return Bytes.takeError();
-  return writeFileIfChanged(Object, (*Bytes)->getBuffer());
+  if (isOwnCopy(Object, Scratch))
+    return Error::success();
+  if (auto EC = sys::fs::rename(Scratch, Object))
+    return makeFileError(Object, EC.message());
+  return Error::success();
+}
+
+/// Whether instrumentation may have added the group \p Name. Besides its
+/// own data, it keeps inline functions that a plain build has no copy of.
+static bool mayBeAdded(const ObjectEditor &Object, StringRef Name,
+                       ArrayRef<ObjectEditor::Word> Members) {
+  uint64_t Flags = 0;
+  for (uint32_t Member : Members) {
+    if (Object.Sections[Member].Name.starts_with("__llvm_prf_"))
+      return true;
+    Flags |= Object.Sections[Member].Header.sh_flags;
+  }
+  return Name.starts_with("__llvm_profile_") ||
+         (Flags & SHF_EXECINSTR && !(Flags & SHF_WRITE));
 }
 
 /// A linker discards all COMDAT groups of one name but the first. If a tool has
 /// localized a symbol in one, the references to it then break the link. So the
 /// groups that instrumentation adds are all kept, and their symbols are weak.
-static void keepProfileGroups(ObjectEditor &Object) {
+static void keepAddedGroups(ObjectEditor &Object) {
   std::vector<bool> IsKept(Object.Sections.size());
   for (ObjectEditor::Section &Group : Object.Sections) {
     if (Group.Header.sh_type != SHT_GROUP)
       continue;
-    StringRef Name = Object.Symbols[Group.Header.sh_info].Name;
-    if (!Name.starts_with("__llvm_profile_") && !Name.starts_with("__prof"))
-      continue;
     auto Words = Group.entries<ObjectEditor::Word>();
-    if (none_of(Words.drop_front(), [&](uint32_t Member) {
-          return Object.Sections[Member].Name.contains("__llvm_pr");
-        }))
+    StringRef Name = Object.Symbols[Group.Header.sh_info].Name;
+    if (!(Words[0] & GRP_COMDAT) ||
+        !mayBeAdded(Object, Name, Words.drop_front()))
       continue;
     Words[0] = 0;
     for (uint32_t Member : Words.drop_front())
@@ -117,24 +141,6 @@ static void keepProfileGroups(ObjectEditor &Object) {
   for (ObjectEditor::Symbol &Symbol : Object.Symbols)
     if (IsKept[Symbol.Section] && Symbol.Entry.getBinding() == STB_GLOBAL)
       Symbol.Entry.setBinding(STB_WEAK);
-}
-
-/// The record of an inline function holds its address through a hidden alias in
-/// the function's own group, which may be discarded in the same way. The
-/// function's name is as safe to use as the program's own references are.
-static void bypassAliases(ObjectEditor &Object,
-                          const StringMap<uint32_t> &Globals) {
-  for (ObjectEditor::Section &Section : Object.Sections) {
-    if (Section.Header.sh_type != SHT_RELA ||
-        Object.Sections[Section.Header.sh_info].Name != "__llvm_prf_data")
-      continue;
-    for (auto &Relocation : Section.entries<ObjectEditor::Relocation>()) {
-      StringRef Name = Object.Symbols[Relocation.getSymbol(false)].Name;
-      if (Name.consume_back(".local"))
-        if (uint32_t Function = Globals.lookup(Name))
-          Relocation.setSymbol(Function, false);
-    }
-  }
 }
 
 /// Adds the loaded sections of \p Runtime, outside any group. Its symbols all
@@ -209,8 +215,7 @@ Error pgo::embedCounterRuntime(ArrayRef<std::string>, StringRef RuntimePath,
   for (auto [Index, Symbol] : enumerate(Object.Symbols))
     if (Symbol.Entry.getBinding() != STB_LOCAL)
       Globals[Symbol.Name] = Index;
-  keepProfileGroups(Object);
-  bypassAliases(Object, Globals);
+  keepAddedGroups(Object);
   if (Object.hasSection("__llvm_prf_cnts") ||
       any_of((*Runtime)->Symbols, [&](const ObjectEditor::Symbol &Symbol) {
         return Symbol.Section && Symbol.Entry.getBinding() != STB_LOCAL &&
@@ -224,14 +229,14 @@ Error pgo::embedCounterRuntime(ArrayRef<std::string>, StringRef RuntimePath,
 }
 
 Error pgo::createCountsDirectory(StringRef Directory) {
+  if (sys::fs::is_directory(Directory))
+    return Error::success();
   if (Error E = makeDirectory(Directory))
     return E;
   // Only root's programs can become another user. Each user then adds files of
   // its own, and can neither list nor remove those of the others.
   if (geteuid() == 0)
-    (void)sys::fs::setPermissions(Directory,
-                                  sys::fs::perms(S_ISVTX | S_IRWXU | S_IWGRP |
-                                                 S_IXGRP | S_IWOTH | S_IXOTH));
+    (void)sys::fs::setPermissions(Directory, sys::fs::perms(01733));
   return Error::success();
 }
 
@@ -271,10 +276,10 @@ Error pgo::gatherCounts(StringRef Directory) {
 Error pgo::prepareCountsDirectory(StringRef Directory) {
   // An earlier training may have been killed before it gathered its counts.
   consumeError(gatherCounts(Directory));
-  if (Error E = makeDirectory(Directory, /*Empty=*/true))
-    return E;
+  if (auto EC = sys::fs::remove_directories(Directory))
+    return makeFileError(Directory, EC.message());
   // Without the gate, a program that cannot count says so.
-  shmget(COUNTER_SEGMENT_GATE(hashOfDirectory(Directory)), 1,
-         IPC_CREAT | S_IRUSR);
+  (void)shmget(COUNTER_SEGMENT_GATE(hashOfDirectory(Directory)), 1,
+               IPC_CREAT | S_IRUSR);
   return createCountsDirectory(Directory);
 }

@@ -30,11 +30,11 @@ std::vector<std::string> counterRuntimeSources();
 Error embedCounterRuntime(ArrayRef<std::string> Compiler, StringRef Runtime,
                           StringRef Object);
 
-/// Creates \p Directory if need be, such that programs can count there after a
-/// change of user. The counts that it holds are kept.
+/// Creates \p Directory such that programs can count there after a change of
+/// user. One that exists is left as it is.
 Error createCountsDirectory(StringRef Directory);
 
-/// Like createCountsDirectory, but empties it. Until gatherCounts is called,
+/// Like createCountsDirectory, but starts afresh. Until gatherCounts is called,
 /// programs that cannot reach the directory count in shared memory.
 Error prepareCountsDirectory(StringRef Directory);
 

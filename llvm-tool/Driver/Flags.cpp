@@ -112,6 +112,8 @@ void FlagTable::addCounting() {
   // Unlike -fprofile-update=atomic, this reaches the linker. It also keeps
   // counts out of registers, where a signal would lose them.
   optimizer("-instrprof-atomic-counter-update-all");
+  // On AArch64, each update would otherwise call the compiler's library.
+  compile({"-mno-outline-atomics", "-Wno-option-ignored"});
 }
 
 void FlagTable::addSampling() {

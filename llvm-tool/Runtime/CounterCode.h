@@ -17,12 +17,18 @@ struct Code {
   uint64_t Size;
 };
 
-/// The readable code around \p Inside. It is empty if \p Header is null, as it
-/// is when a linker script leaves the ELF header out of memory.
-static inline struct Code findCode(const struct ElfHeader *Header,
-                                   uintptr_t Inside) {
+/// If a linker script leaves the ELF header out of memory, lld still defines
+/// its symbol. The kernel reads an action before it refuses the signal 0.
+static inline int isLoaded(const struct ElfHeader *Header) {
+  return Header && SYSTEM_CALL(SysSigaction, 0, Header, 0, 8) == -EINVAL &&
+         Header->Magic == 0x464c457f;
+}
+
+/// The readable code around \p Inside, which is empty if it cannot be found.
+static inline struct Code findCode(uintptr_t Inside) {
+  const struct ElfHeader *Header = ADDRESS_OF("__ehdr_start");
   const char *Base = (const char *)Header;
-  for (int I = 0; Header && I != Header->NumSegments; ++I) {
+  for (int I = 0, N = isLoaded(Header) ? Header->NumSegments : 0; I != N; ++I) {
     const struct ElfSegment *Segment =
         (const struct ElfSegment *)((const char *)Header +
                                     Header->SegmentsOffset) +

@@ -110,7 +110,7 @@ static inline long mapSegment(const struct StorageRequest *Request,
                               uint64_t Name, int Slot, int Join) {
   int Key = COUNTER_SEGMENT_GATE(COUNTS_HASH) + 1 +
             (int)(mix(Name, Slot) % COUNTER_SEGMENT_SLOTS);
-  long Segment = SYSTEM_CALL(SysShmget, Key, Request->Size, IPC_CREAT | 0644);
+  long Segment = SYSTEM_CALL(SysShmget, Key, Request->Size, IPC_CREAT | 0600);
   // Keys are short, so another user or another module may have this one.
   if (Segment < 0)
     return Segment == -EACCES || Segment == -EINVAL ? -EAGAIN : Segment;

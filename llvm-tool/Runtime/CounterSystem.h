@@ -44,11 +44,11 @@ enum {
   AT_FDCWD = -100,
   EACCES = 13,
   EAGAIN = 11,
+  EDQUOT = 122,
   EFBIG = 27,
   EINTR = 4,
   EINVAL = 22,
   ENOSPC = 28,
-  EDQUOT = 122,
   IPC_CREAT = 01000,
   IPC_STAT = 2,
   LOCK_EX = 2,
@@ -65,7 +65,6 @@ enum {
   O_NONBLOCK = 04000,
   O_RDWR = 2,
   PF_R = 4,
-  PF_X = 1,
   PROT_READ = 1,
   PROT_WRITE = 2,
   PT_LOAD = 1,
@@ -93,7 +92,7 @@ struct SignalAction {
 };
 
 struct ElfHeader {
-  uint64_t Before[4];
+  uint32_t Magic, Before[7];
   uint64_t SegmentsOffset;
   uint64_t Between[2];
   uint16_t NumSegments;

@@ -79,8 +79,6 @@ struct Copy {
 static struct Copy Own __attribute__((section(COUNTER_COPIES_SECTION)));
 
 enum { RawVersion = 10, MaxProbes = 256 };
-/// VARIANT_MASK_IR_PROF and VARIANT_MASK_CSIR_PROF.
-static const uint64_t ContextSensitive = 3ull << 56;
 
 /// What the profile interface asks for. The values are arbitrary, and set the
 /// code of the three functions below apart from any other.
@@ -172,8 +170,18 @@ static void separate(struct Module *M) {
   M->Header->Dumped = M->HasDumped;
 }
 
-static const uint64_t *version(void) {
-  return ADDRESS_OF("__llvm_profile_raw_version");
+static uint64_t findVersion(const struct Module *M) {
+  // For a symbol that is missing, gold gives the start of the module.
+  const uint64_t *Version = ADDRESS_OF("__llvm_profile_raw_version");
+  if (Version && Version != ADDRESS_OF("__ehdr_start"))
+    return *Version;
+  // A tool has hidden it, or the linker has instrumented code built at -O0.
+  enum { IRBit = 56, ContextSensitiveBit = 57, ContextSensitiveHashBit = 60 };
+  uint64_t Guess = RawVersion | 1ull << IRBit;
+  for (uint64_t I = 0; I != M->Layout.NumFunctions; ++I)
+    Guess |= (M->Data[I].CFGHash >> ContextSensitiveHashBit & 1)
+             << ContextSensitiveBit;
+  return Guess;
 }
 
 /// Reads the sections. The module is known by all that its files say about it,
@@ -188,27 +196,32 @@ static void measure(struct Module *M, struct Code Code) {
   Layout->NumCounters =
       (uint64_t *)STOP_OF("__llvm_prf_cnts") - M->SectionCounters;
   Layout->NamesSize = (char *)STOP_OF("__llvm_prf_names") - M->Names;
-  // At -O0 the compiler leaves this out, and counters can only have come from
-  // the linker's context-sensitive instrumentation.
-  Layout->Version = version() ? *version() : RawVersion | ContextSensitive;
-  // Value sites are a small part of the counters, and most see few values.
-  Layout->NumValues = 1 << 14;
-  while (Layout->NumValues < Layout->NumCounters + 4 * Layout->NumFunctions)
-    Layout->NumValues *= 2;
+  Layout->Version = findVersion(M);
 
+  uint64_t Hash = mix(mix(Layout->Version, Layout->NumCounters),
+                      mix(Layout->NamesSize, Code.Size));
+  uint64_t Wanted = 0, NextCounter = 0;
+  for (uint64_t I = 0; I != Layout->NumFunctions; ++I) {
+    const struct ProfileData *Data = M->Data + I;
+    uint64_t First = firstCounter(M, I),
+             Shape = First << 32 | Data->NumCounters;
+    for (int Kind = 0; Kind != CounterFileValueKinds; ++Kind)
+      Shape = Shape * 65599 + Data->NumSites[Kind];
+    Hash = mix(Hash, mix(mix(Data->NameHash, Data->CFGHash), Shape));
+    // Value sites are a small part of the counters, and most see few values.
+    // Further copies of an inline function point back to the first's counters.
+    if (First >= NextCounter) {
+      NextCounter = First + Data->NumCounters;
+      Wanted += Data->NumCounters + 4;
+    }
+  }
+  for (Layout->NumValues = 1 << 14; Layout->NumValues < Wanted;)
+    Layout->NumValues *= 2;
   M->Storage.Size =
       sizeof(*M->Header) + Layout->NumFunctions * sizeof(*M->Functions) +
       Layout->NumCounters * (sizeof(*M->Counters) + sizeof(*M->Kept)) +
       Layout->NumValues * (sizeof(*M->Values) + sizeof(*M->Kept)) +
       Layout->NamesSize;
-  uint64_t Hash = mix(mix(Layout->Version, M->Storage.Size), Code.Size);
-  for (uint64_t I = 0; I != Layout->NumFunctions; ++I) {
-    const struct ProfileData *Data = M->Data + I;
-    uint64_t Shape = firstCounter(M, I) << 32 | Data->NumCounters;
-    for (int Kind = 0; Kind != CounterFileValueKinds; ++Kind)
-      Shape = Shape * 65599 + Data->NumSites[Kind];
-    Hash = mix(Hash, mix(mix(Data->NameHash, Data->CFGHash), Shape));
-  }
   M->Storage.Module = Hash;
 }
 
@@ -223,7 +236,7 @@ static void addTargets(const struct Module *M) {
 }
 
 static void openStorage(struct Module *M) {
-  struct Code Code = findCode(ADDRESS_OF("__ehdr_start"), (uintptr_t)serve);
+  struct Code Code = findCode((uintptr_t)serve);
   measure(M, Code);
   if (!M->Layout.NumFunctions)
     return;
@@ -310,19 +323,18 @@ static struct Module *activeModule(void) {
 }
 
 /// A library attaches when it is loaded, since the program may have shut itself
-/// in by its first call. A copy that knows the version is left to go first.
-__attribute__((constructor(101))) static void startEarly(void) {
-  if (version())
-    attach(/*IsRelocated=*/1);
+/// in by its first call.
+__attribute__((constructor(101))) static void start(void) {
+  attach(/*IsRelocated=*/1);
 }
 
-__attribute__((constructor(102))) static void startLate(void) {
+/// By now every copy has had its turn, and every address is relocated.
+__attribute__((constructor(102))) static void confirm(void) {
+  static int IsReported;
   if (!*COUNTS_DIRECTORY)
     return;
-  attach(/*IsRelocated=*/1);
-  struct Module *M = __atomic_load_n(&Own.Module, __ATOMIC_ACQUIRE);
-  struct Copy *End;
-  if (!M && !findCopies(&End) && !Own.IsTaken++)
+  struct Module *M = Own.Module;
+  if (!M && !IsReported++)
     reportLoss(CounterLossNoSections);
   if (M && !M->HasTargets++)
     addTargets(M);
