@@ -12,6 +12,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 #include "llvm/TargetParser/Triple.h"
 #include <map>
@@ -71,9 +72,8 @@ Error pgo::buildCounterRuntime(ArrayRef<std::string> Compiler, StringRef Object,
     Define += "\\x" + utohexstr(Byte);
   uint64_t Hash =
       CountsDirectory.empty() ? 0 : hashOfDirectory(CountsDirectory);
-  SmallString<128> Scratch;
-  if (auto EC = sys::fs::createUniqueFile(Object + ".tmp-%%%%%%%%", Scratch))
-    return makeFileError(Object, EC.message());
+  std::string Scratch =
+      formatv("{0}.tmp-{1:x-}", Object, sys::Process::GetRandomNumber());
   FileRemover Remover(Scratch);
 
   ProcessSpec Spec;
@@ -97,7 +97,7 @@ Error pgo::buildCounterRuntime(ArrayRef<std::string> Compiler, StringRef Object,
   else
     Add({"-fcf-protection=full"});
   Add({Define + '"', formatv("-DCOUNTS_HASH={0:x}", Hash), "-c",
-       counterRuntimeSources().front(), "-o", std::string(Scratch)});
+       counterRuntimeSources().front(), "-o", Scratch});
   if (Error E = runOrFail("compiling the counter runtime", Spec))
     return E;
   if (isOwnCopy(Object, Scratch))
