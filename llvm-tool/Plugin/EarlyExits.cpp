@@ -37,8 +37,8 @@ static bool isRepeatable(const Instruction &I) {
   if (const auto *Local = dyn_cast<AllocaInst>(&I))
     return Local->isStaticAlloca();
   if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I))
-    return Intrinsic->isAssumeLikeIntrinsic() ||
-           isSafeToSpeculativelyExecute(Intrinsic);
+    return isCopyable(I) && (Intrinsic->isAssumeLikeIntrinsic() ||
+                             isSafeToSpeculativelyExecute(Intrinsic));
   if (I.isTerminator())
     return isa<BranchInst, SwitchInst, ReturnInst>(I);
   return !isa<CallBase>(I) && !I.mayHaveSideEffects();
@@ -82,6 +82,23 @@ static ExitBlocks findExits(Function &F, BranchProbabilityInfo &BPI) {
   return Exits;
 }
 
+/// Erases the locals of \p Guard that only the rest of the function needs.
+static void dropUnusedLocals(Function &Guard) {
+  auto Sweep = [&] {
+    bool Erased = false;
+    for (BasicBlock *BB : post_order(&Guard))
+      for (Instruction &I : make_early_inc_range(reverse(*BB)))
+        if (isInstructionTriviallyDead(&I)) {
+          salvageDebugInfo(I);
+          I.eraseFromParent();
+          Erased = true;
+        }
+    return Erased;
+  };
+  while (Sweep())
+    ;
+}
+
 /// A copy of \p F that has only \p Exits, and otherwise calls \p F.
 static Function *makeGuard(Function &F, const ExitBlocks &Exits) {
   ValueToValueMapTy Map;
@@ -94,6 +111,8 @@ static Function *makeGuard(Function &F, const ExitBlocks &Exits) {
       B.CreateCall(&F, SmallVector<Value *>(make_pointer_range(Guard->args())));
   Whole->setCallingConv(F.getCallingConv());
   Whole->setAttributes(F.getAttributes().removeFnAttributes(F.getContext()));
+  // Mutual recursion may count on tail calls to run in bounded space.
+  Whole->setTailCall();
   if (Whole->getType()->isVoidTy())
     B.CreateRetVoid();
   else
@@ -112,6 +131,7 @@ static Function *makeGuard(Function &F, const ExitBlocks &Exits) {
     }
   }
   removeUnreachableBlocks(*Guard);
+  dropUnusedLocals(*Guard);
   return Guard;
 }
 
@@ -133,8 +153,12 @@ PreservedAnalyses pgo::inlineEarlyExits(Module &M, ModuleAnalysisManager &MAM) {
             F, FAM, [&](uint64_t Count) { return PSI.isHotCount(Count); });
         if (Calls.empty())
           return false;
-        inlineStandIn(makeGuard(F, Exits), Calls, FAM, "early-exits",
-                      "early exits of ");
+        Function *Guard = makeGuard(F, Exits);
+        if (!hasSmallFrame(*Guard)) {
+          Guard->eraseFromParent();
+          return false;
+        }
+        inlineStandIn(Guard, Calls, FAM, "early-exits", "early exits of ");
         return true;
       });
 }

@@ -5,6 +5,9 @@
 // call gets code for a whole class of easy arguments, and remains for the
 // others.
 //
+// A fast path reads nothing outside the objects that the call is given. What it
+// branches on is frozen wherever the call would accept an undefined value.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Plugin/HotCode.h"
@@ -15,6 +18,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -118,29 +122,48 @@ static StringRef compareFirstByte(CallBase &Call) {
                         Call.getType());
   };
   Value *Left = First(0);
-  Value *Difference = B.CreateSub(Left, First(1));
+  Value *Difference = B.CreateFreeze(B.CreateSub(Left, First(1)));
   B.require(B.CreateIsNotNull(Difference), 1);
   B.finish(Difference);
   return "comparison of the first byte inlined";
 }
 
-// memchr stops at a match, so a caller may give a size beyond the end of the
-// object. The load therefore stays within a page, and is volatile, so that the
-// optimizer concludes nothing from it.
+/// If \p Size is the distance from \p Text to a pointer that is in bounds of an
+/// object, returns the address in that object which the pointer is an offset
+/// from.
+static Value *startOfRange(Value *Text, Value *Size) {
+  using namespace PatternMatch;
+  Value *End;
+  if (!match(Size,
+             m_Sub(m_PtrToInt(m_Value(End)), m_PtrToInt(m_Specific(Text)))))
+    return nullptr;
+  auto *Offset = dyn_cast<GEPOperator>(End);
+  return Offset && Offset->isInBounds() && End->getType() == Text->getType()
+             ? Offset->getPointerOperand()
+             : nullptr;
+}
+
+// memchr stops at a match, so its size may reach beyond the object, and says
+// nothing of what can be read. A pointer to the end of the text does.
 static StringRef searchFewBytes(CallBase &Call) {
   constexpr uint64_t PageSize = 4096, Width = 16;
-  FastPath B(Call);
   Value *Text = Call.getArgOperand(0), *Size = Call.getArgOperand(2);
+  Value *Start = startOfRange(Text, Size);
+  if (!Start)
+    return "";
+  FastPath B(Call);
+  B.require(B.CreateICmpSGE(Size, B.getInt64(Width)), 4);
+  B.require(B.CreateICmpUGE(Text, Start), 99);
+  // The rest of a mapping may be protected, or lie beyond the end of its file.
   Value *InPage =
       B.CreateAnd(B.CreatePtrToInt(Text, B.getInt64Ty()), PageSize - 1);
   B.require(B.CreateICmpULE(InPage, B.getInt64(PageSize - Width)), 99);
-  B.require(B.CreateICmpUGE(Size, B.getInt64(Width)), 4);
   Value *Wanted = B.CreateVectorSplat(
       Width, B.CreateTrunc(Call.getArgOperand(1), B.getInt8Ty()));
-  Value *Bytes = B.CreateAlignedLoad(Wanted->getType(), Text, Align(1),
-                                     /*isVolatile=*/true);
+  Value *Bytes = B.CreateAlignedLoad(Wanted->getType(), Text, Align(1));
   Value *Matches = B.CreateZExt(
-      B.CreateBitCast(B.CreateICmpEQ(Bytes, Wanted), B.getInt16Ty()),
+      B.CreateBitCast(B.CreateFreeze(B.CreateICmpEQ(Bytes, Wanted)),
+                      B.getInt16Ty()),
       B.getInt64Ty());
   B.require(B.CreateIsNotNull(Matches), 2);
   B.finish(B.CreatePtrAdd(
@@ -155,7 +178,7 @@ static StringRef divideWholeNumbers(Instruction &Call) {
   Type *Double = Call.getType();
   Value *Whole[2];
   for (unsigned Index : {0, 1}) {
-    Value *V = Call.getOperand(Index);
+    Value *V = B.CreateFreeze(Call.getOperand(Index));
     B.require(B.CreateFCmpOGE(V, ConstantFP::get(Double, 1)), 99);
     B.require(B.CreateFCmpOLT(V, ConstantFP::get(Double, 0x1p63)), 99);
     Whole[Index] = B.CreateFPToSI(V, B.getInt64Ty());
@@ -163,6 +186,16 @@ static StringRef divideWholeNumbers(Instruction &Call) {
   }
   B.finish(B.CreateSIToFP(B.CreateURem(Whole[0], Whole[1]), Double));
   return "remainder of whole numbers inlined";
+}
+
+/// The address of the number of characters that fit into a string itself.
+static Constant *localCapacity(Module &M) {
+  auto *Capacity = ConstantInt::get(Type::getInt64Ty(M.getContext()), 15);
+  auto *Holder = new GlobalVariable(M, Capacity->getType(), /*isConstant=*/true,
+                                    GlobalValue::PrivateLinkage, Capacity,
+                                    "local_capacity");
+  Holder->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  return Holder;
 }
 
 // libstdc++ keeps this in its shared library. Its ABI fixes a string's layout:
@@ -175,13 +208,19 @@ static StringRef appendInPlace(CallBase &Call) {
   Value *Local = B.CreatePtrAdd(String, B.getInt64(16));
   Value *Text = B.CreateLoad(B.getPtrTy(), String);
   Value *Length = B.CreateLoad(B.getInt64Ty(), LengthAt);
-  Value *Capacity = B.CreateSelect(B.CreateICmpEQ(Text, Local), B.getInt64(15),
-                                   B.CreateLoad(B.getInt64Ty(), Local));
+  // A short text may leave the capacity's bytes uninitialized. Were the load
+  // not volatile, the optimizer would read them regardless, and might test
+  // them.
+  Value *Capacity =
+      B.CreateLoad(B.getInt64Ty(),
+                   B.CreateSelect(B.CreateICmpEQ(Text, Local),
+                                  localCapacity(*Call.getModule()), Local),
+                   /*isVolatile=*/true);
   Value *Total = B.CreateAdd(Length, Added);
   B.require(B.CreateICmpULE(Total, Capacity), 9);
-  B.CreateStore(Total, LengthAt);
   CallInst *Copy = B.CreateMemCpy(B.CreatePtrAdd(Text, Length), Align(1),
                                   Call.getArgOperand(1), Align(1), Added);
+  B.CreateStore(Total, LengthAt);
   B.CreateStore(B.getInt8(0), B.CreatePtrAdd(Text, Total));
   B.finish(String);
   if (!isa<Constant>(Added))
@@ -189,37 +228,77 @@ static StringRef appendInPlace(CallBase &Call) {
   return "appending to a string that has room inlined";
 }
 
+/// Whether the system's library provides \p Name, as opposed to the program.
+static bool isFromLibrary(LibFunc Name, const TargetLibraryInfo &Library,
+                          const Module &M) {
+  // This respects -fno-builtin.
+  if (!Library.has(Name))
+    return false;
+  const GlobalValue *Own = M.getNamedValue(Library.getName(Name));
+  return !Own || Own->isDeclarationForLinker();
+}
+
+/// Elsewhere than on x86 a vector's mask is dear, and memory may be tagged.
+static bool hasCheapByteMasks(const Function &F) {
+  return F.getParent()->getTargetTriple().isX86() &&
+         !F.hasFnAttribute(Attribute::NoImplicitFloat) &&
+         !F.getFnAttribute("target-features")
+              .getValueAsString()
+              .contains("-sse2");
+}
+
+static bool isStringAppend(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  Type *Pointer = PointerType::getUnqual(Call.getContext());
+  Type *Size = Type::getInt64Ty(Call.getContext());
+  return Callee->isDeclaration() &&
+         Callee->getName() ==
+             "_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE9_M_"
+             "appendEPKcm" &&
+         Callee->getFunctionType() ==
+             FunctionType::get(Pointer, {Pointer, Pointer, Size}, false);
+}
+
 static StringRef addFastPath(Instruction &I, FunctionAnalysisManager &FAM) {
   Function &F = *I.getFunction();
-  if (I.getOpcode() == Instruction::FRem)
-    return I.getType()->isDoubleTy() ? divideWholeNumbers(I) : "";
-  auto *Call = dyn_cast<CallBase>(&I);
-  if (!Call || Call->isMustTailCall() || !Call->getCalledFunction())
+  // On a narrower machine, the arithmetic here would itself call a library.
+  if (F.getDataLayout().getPointerSizeInBits() != 64)
     return "";
-  if (Call->getCalledFunction()->isDeclaration() &&
-      Call->getCalledFunction()->getName() ==
-          "_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE9_M_"
-          "appendEPKcm")
-    return appendInPlace(*Call);
-  if (auto *Copy = dyn_cast<MemTransferInst>(Call))
-    return Copy->isVolatile() || isa<Constant>(Copy->getLength())
-               ? ""
-               : copyFewBytes(*Copy);
-
-  // This respects -fno-builtin.
   const auto &Library = FAM.getResult<TargetLibraryAnalysis>(F);
-  LibFunc Callee;
-  if (!Library.getLibFunc(*Call, Callee) || !Library.has(Callee))
+  auto Has = [&](LibFunc Name) {
+    return isFromLibrary(Name, Library, *F.getParent());
+  };
+  // To convert a fraction raises the inexact flag, which fmod never does.
+  bool MayDivide = I.getType()->isDoubleTy() &&
+                   !F.hasFnAttribute(Attribute::StrictFP) && Has(LibFunc_fmod);
+  if (I.getOpcode() == Instruction::FRem)
+    return MayDivide ? divideWholeNumbers(I) : "";
+
+  auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call || !Call->getCalledFunction() || Call->isMustTailCall() ||
+      Call->hasOperandBundles())
     return "";
+  if (isStringAppend(*Call))
+    return Has(LibFunc_memcpy) ? appendInPlace(*Call) : "";
+  if (auto *Copy = dyn_cast<MemTransferInst>(Call)) {
+    const Value *Size = Copy->getLength();
+    if (!isPlainCopy(*Copy) || Copy->isForceInlined() || isa<Constant>(Size) ||
+        Size->getType()->getIntegerBitWidth() > 64 ||
+        !Has(isa<MemMoveInst>(Copy) ? LibFunc_memmove : LibFunc_memcpy))
+      return "";
+    return copyFewBytes(*Copy);
+  }
+
+  LibFunc Callee;
+  if (!Library.getLibFunc(*Call, Callee) || !Has(Callee))
+    return "";
+  // The optimizer turns calls of memcmp into calls of bcmp.
   if ((Callee == LibFunc_memcmp || Callee == LibFunc_bcmp) &&
-      !isa<Constant>(Call->getArgOperand(2)))
+      Has(LibFunc_memcmp) && !isa<Constant>(Call->getArgOperand(2)))
     return compareFirstByte(*Call);
-  // Elsewhere a vector's mask is dear, and memory may be tagged.
-  if (Callee == LibFunc_memchr && F.getParent()->getTargetTriple().isX86() &&
-      !isa<Constant>(Call->getArgOperand(0)) &&
-      !F.hasFnAttribute(Attribute::NoImplicitFloat))
+  if (Callee == LibFunc_memchr && hasCheapByteMasks(F))
     return searchFewBytes(*Call);
-  if (Callee == LibFunc_fmod && !Call->isStrictFP())
+  if (Callee == LibFunc_fmod && MayDivide)
     return divideWholeNumbers(I);
   return "";
 }

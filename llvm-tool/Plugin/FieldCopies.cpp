@@ -32,13 +32,16 @@ static SmallVector<Field> fieldsOf(const MemCpyInst &Copy, uint64_t Total) {
     return mdconst::extract<ConstantInt>(Layout->getOperand(Index))
         ->getZExtValue();
   };
+  // An atomic load that is misaligned or wider than a register is a call.
+  uint64_t Register =
+      Copy.getDataLayout().getLargestLegalIntTypeSizeInBits() / 8;
   uint64_t Widest =
       std::min({Copy.getSourceAlign().valueOrOne().value(),
-                Copy.getDestAlign().valueOrOne().value(), uint64_t(8)});
+                Copy.getDestAlign().valueOrOne().value(), Register});
   SmallVector<Field> Fields;
   uint64_t End = 0;
   // Each field is an offset, a size and a type.
-  for (unsigned Index = 0; Index < Layout->getNumOperands(); Index += 3) {
+  for (unsigned Index = 0; Index + 2 < Layout->getNumOperands(); Index += 3) {
     Field F = {Number(Index), Number(Index + 1)};
     if (F.Offset != End || !isPowerOf2_64(F.Size) || F.Size > Widest ||
         F.Offset % F.Size)
@@ -52,7 +55,7 @@ static SmallVector<Field> fieldsOf(const MemCpyInst &Copy, uint64_t Total) {
 static StringRef splitCopy(Instruction &I, FunctionAnalysisManager &) {
   constexpr uint64_t VectorBytes = 16, MaxFields = 4;
   auto *Copy = dyn_cast<MemCpyInst>(&I);
-  if (!Copy || Copy->isVolatile() || Copy->getLengthInBytes() != VectorBytes)
+  if (!Copy || !isPlainCopy(*Copy) || Copy->getLengthInBytes() != VectorBytes)
     return "";
   SmallVector<Field> Fields = fieldsOf(*Copy, VectorBytes);
   if (Fields.empty() || Fields.size() > MaxFields)

@@ -12,7 +12,7 @@
 #include "Plugin/HotCode.h"
 #include "Plugin/Passes.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -75,21 +75,41 @@ static bool peelCases(SwitchInst &Switch, MutableArrayRef<uint32_t> Weights,
   return true;
 }
 
-static bool makeComputedGoto(SwitchInst &Switch, const TargetWeights &Targets) {
+/// Whether \p F has a defence that a jump to a label's address would weaken or
+/// trip. Jump tables are either exempt from these, or avoided under them.
+static bool guardsIndirectJumps(const Function &F) {
+  auto *Tracking = mdconst::extract_or_null<ConstantInt>(
+      F.getParent()->getModuleFlag("cf-protection-branch"));
+  StringRef Features = F.getFnAttribute("target-features").getValueAsString();
+  return (Tracking && !Tracking->isZero()) ||
+         F.getFnAttribute("no-jump-tables").getValueAsBool() ||
+         F.hasFnAttribute(Attribute::SpeculativeLoadHardening) ||
+         any_of(ArrayRef{"aarch64-jump-table-hardening",
+                         "branch-target-enforcement", "ptrauth-indirect-gotos"},
+                [&](StringRef Kind) { return F.hasFnAttribute(Kind); }) ||
+         any_of(ArrayRef{"+retpoline", "+lvi-cfi"},
+                [&](StringRef Name) { return Features.contains(Name); });
+}
+
+/// The table holds absolute addresses within this very copy of \p F. So the
+/// linker must keep that copy, and no linker script may drop or move it.
+static bool canHaveLabelTable(const Function &F) {
+  return F.isStrongDefinitionForLinker() && !F.hasComdat() && !F.hasSection() &&
+         F.getAddressSpace() == 0 && !guardsIndirectJumps(F);
+}
+
+static bool makeComputedGoto(SwitchInst &Switch, const TargetWeights &Targets,
+                             FunctionAnalysisManager &FAM) {
   constexpr uint64_t MinTargets = 32, MaxEntries = 1024;
   Function &F = *Switch.getFunction();
   BasicBlock *Dispatch = Switch.getParent();
   uint64_t Last = 0;
   for (auto Case : Switch.cases())
     Last = std::max(Last, Case.getCaseValue()->getLimitedValue());
-  // The table refers into this very copy of the function, so the linker must
-  // keep that copy.
   if (countWorking(Targets) < MinTargets || Last >= MaxEntries ||
-      !F.isStrongDefinitionForLinker() || F.hasComdat() ||
-      F.getFnAttribute("no-jump-tables").getValueAsBool())
+      !canHaveLabelTable(F))
     return false;
-  SmallVector<BasicBlock *> Next(successors(Dispatch));
-  if (!isPotentiallyReachableFromMany(Next, Dispatch, nullptr))
+  if (!FAM.getResult<CycleAnalysis>(F).getCycle(Dispatch))
     return false;
 
   // One more entry takes all values that are out of range, with no branch.
@@ -122,7 +142,7 @@ static bool makeComputedGoto(SwitchInst &Switch, const TargetWeights &Targets) {
   return true;
 }
 
-static StringRef lowerSwitch(Instruction &I, FunctionAnalysisManager &) {
+static StringRef lowerSwitch(Instruction &I, FunctionAnalysisManager &FAM) {
   // For fewer, LLVM tests ranges or bits and makes no jump table.
   constexpr unsigned MinTargets = 4;
   auto *Switch = dyn_cast<SwitchInst>(&I);
@@ -137,8 +157,8 @@ static StringRef lowerSwitch(Instruction &I, FunctionAnalysisManager &) {
     return "";
   if (peelCases(*Switch, Weights, Targets))
     return "hottest cases tested first";
-  return makeComputedGoto(*Switch, Targets) ? "switch made a computed goto"
-                                            : "";
+  return makeComputedGoto(*Switch, Targets, FAM) ? "switch made a computed goto"
+                                                 : "";
 }
 
 PreservedAnalyses pgo::lowerHotSwitches(Module &M, ModuleAnalysisManager &MAM) {

@@ -12,7 +12,6 @@
 #include "Plugin/Inlining.h"
 #include "Plugin/Passes.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -20,30 +19,14 @@ using namespace llvm;
 using namespace llvm::pgo;
 
 static constexpr unsigned MaxInstructions = 1500;
-/// Copies share a frame, so large locals would make deep recursion overflow.
-static constexpr uint64_t MaxLocalBytes = 128;
 /// A call must make one in this many of the entries, which bounds the copies.
 static constexpr uint64_t MinShare = 10;
 
-static bool hasSmallFrame(Function &F) {
-  uint64_t Bytes = 0;
-  for (Instruction &I : instructions(F)) {
-    if (auto *Local = dyn_cast<AllocaInst>(&I)) {
-      std::optional<TypeSize> Size =
-          Local->getAllocationSize(F.getDataLayout());
-      if (!Local->isStaticAlloca() || !Size || Size->isScalable())
-        return false;
-      Bytes += Size->getFixedValue();
-    }
-  }
-  return Bytes <= MaxLocalBytes;
-}
-
 static bool isCandidate(Function &F) {
-  return !F.hasOptSize() && F.getInstructionCount() <= MaxInstructions &&
+  return F.getInstructionCount() <= MaxInstructions &&
          any_of(directCallsOf(F),
                 [&](CallBase *Call) { return Call->getCaller() == &F; }) &&
-         hasSmallFrame(F);
+         hasSmallFrame(F) && all_of(instructions(F), isCopyable);
 }
 
 static bool inlineOneLevel(Function &F, FunctionAnalysisManager &FAM) {

@@ -9,10 +9,17 @@
 namespace llvm::pgo {
 
 /// Runs \p Inline, which tells whether it changed anything, on each function of
-/// \p M that is entered often. It may add functions, if it erases them again.
+/// \p M that is entered often and that a copy can stand in for. It may add
+/// functions, if it erases them again.
 PreservedAnalyses forEachHotFunction(
     Module &M, ModuleAnalysisManager &MAM,
     function_ref<bool(Function &, FunctionAnalysisManager &)> Inline);
+
+/// Whether \p I does the same when it is copied into another function.
+bool isCopyable(const Instruction &I);
+
+/// Whether a copy of \p F adds little to the frame that it is inlined into.
+bool hasSmallFrame(const Function &F);
 
 SmallVector<CallBase *> directCallsOf(Function &F);
 

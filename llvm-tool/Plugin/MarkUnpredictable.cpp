@@ -9,6 +9,7 @@
 #include "Plugin/HotCode.h"
 #include "Plugin/Passes.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -40,11 +41,17 @@ PreservedAnalyses pgo::markUnpredictable(Function &F,
     return PreservedAnalyses::all();
   for (Instruction &I : instructions(F)) {
     auto *Branch = dyn_cast<BranchInst>(&I);
+    if (!(Branch ? Branch->isConditional() : isa<SelectInst>(I)) ||
+        I.hasMetadata(LLVMContext::MD_unpredictable))
+      continue;
     // The jump in the machine code may have its condition's position.
-    if ((Branch ? Branch->isConditional() : isa<SelectInst>(I)) &&
-        (isNamed(&I) || isNamed(I.getOperand(0))))
-      I.setMetadata(LLVMContext::MD_unpredictable,
-                    MDNode::get(F.getContext(), {}));
+    if (!isNamed(&I) && !isNamed(I.getOperand(0)))
+      continue;
+    I.setMetadata(LLVMContext::MD_unpredictable,
+                  MDNode::get(F.getContext(), {}));
+    F.getContext().diagnose(
+        OptimizationRemark("mark-unpredictable", "Marked", &I)
+        << "condition marked as unpredictable in " << ore::NV("Function", &F));
   }
   return PreservedAnalyses::all();
 }
