@@ -5,7 +5,7 @@ Each is built plainly, and with everything hot under each kind of profile. It is
 then run on other input than it was trained on. llvm-pgo and LLVM's tools are taken
 from PATH. For a longer run than the test suite's:
 
-  PATH=build/bin:/usr/lib/llvm-22/bin:$PATH \\
+  PATH=$PWD/build/bin:/usr/lib/llvm-22/bin:$PATH \\
     test/Differential/differential.py --first=100 --count=200 /tmp/differential
 """
 
