@@ -152,11 +152,16 @@ static StringRef searchFewBytes(CallBase &Call) {
   if (!Start)
     return "";
   FastPath B(Call);
-  B.require(B.CreateICmpSGE(Size, B.getInt64(Width)), 4);
-  B.require(B.CreateICmpUGE(Text, Start), 99);
+  Value *Address = B.CreatePtrToInt(Text, B.getInt64Ty());
+  // One test does for both ends, as an offset before the start wraps around.
+  Value *Offset = B.CreateSub(Address, B.CreatePtrToInt(Start, B.getInt64Ty()));
+  Value *Places = B.CreateBinaryIntrinsic(
+      Intrinsic::smax,
+      B.CreateSub(B.CreateAdd(Offset, Size), B.getInt64(Width - 1)),
+      B.getInt64(0));
+  B.require(B.CreateICmpULT(Offset, Places), 4);
   // The rest of a mapping may be protected, or lie beyond the end of its file.
-  Value *InPage =
-      B.CreateAnd(B.CreatePtrToInt(Text, B.getInt64Ty()), PageSize - 1);
+  Value *InPage = B.CreateAnd(Address, PageSize - 1);
   B.require(B.CreateICmpULE(InPage, B.getInt64(PageSize - Width)), 99);
   Value *Wanted = B.CreateVectorSplat(
       Width, B.CreateTrunc(Call.getArgOperand(1), B.getInt8Ty()));
