@@ -15,6 +15,7 @@ AddPGOTarget
       [PROFILE <file>]
       [BENCHMARK <command> [<arg>...]]
       [LTO thin|full|off]
+      [PASSES on|off]
       [BOLT]
       [ALSO <target>...] [EXCLUDE <target>...]
       [TIMEOUT <seconds>] [STOP_AFTER <seconds>]
@@ -33,12 +34,15 @@ cmake_policy(VERSION 3.24)
 set(LLVM_PGO AUTO CACHE STRING "Profile-guided optimization: AUTO, ON or OFF")
 set_property(CACHE LLVM_PGO PROPERTY STRINGS AUTO ON OFF)
 option(LLVM_PGO_RETRAIN "Train again when the program or its inputs change" ON)
+option(LLVM_PGO_VERIFY "Run training again on the finished program" ON)
 option(LLVM_PGO_PAIRED "Time two builds at once on one core, not in turn" OFF)
 set(LLVM_PGO_MAX_STALE "" CACHE STRING
     "The percentage of a PROFILE that may be stale before the build fails")
 set(LLVM_PGO_TUNE_BUDGET 600 CACHE STRING "Seconds that MODE tune may search")
 
 include("${CMAKE_CURRENT_LIST_DIR}/LLVMPGOBolt.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/LLVMPGOChecks.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/LLVMPGODriver.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/LLVMPGOGroups.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/LLVMPGOManifest.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/LLVMPGONested.cmake")
@@ -58,8 +62,9 @@ function(add_pgo_target target)
   set_property(GLOBAL PROPERTY ${prefix}_DIR "${CMAKE_CURRENT_SOURCE_DIR}")
   set_property(GLOBAL PROPERTY ${prefix}_BUILD "${CMAKE_CURRENT_BINARY_DIR}")
 
-  set(keywords MODE LTO PROFILE TIMEOUT STOP_AFTER WORKING_DIRECTORY TRAIN
-      TRAIN_TESTS BENCHMARK TRAIN_CACHE ENVIRONMENT ALSO EXCLUDE DEPENDS BOLT)
+  set(keywords MODE LTO PASSES PROFILE TIMEOUT STOP_AFTER WORKING_DIRECTORY
+      TRAIN TRAIN_TESTS BENCHMARK TRAIN_CACHE ENVIRONMENT ALSO EXCLUDE DEPENDS
+      BOLT)
   set(keyword "")
   set(count 0)
   set(index 1)
@@ -121,9 +126,10 @@ function(_llvm_pgo_add_word call run keyword count word)
   else()
     set(takes_MODE "cs|instr|autofdo|csspgo|tune")
     set(takes_LTO "thin|full|off")
+    set(takes_PASSES "on|off")
     if(keyword STREQUAL "PROFILE")
       cmake_path(ABSOLUTE_PATH word BASE_DIRECTORY "${DIR}" NORMALIZE)
-    elseif(keyword MATCHES "^(MODE|LTO)$")
+    elseif(keyword MATCHES "^(MODE|LTO|PASSES)$")
       string(TOLOWER "${word}" word)
       if(NOT word MATCHES "^(${takes_${keyword}})$")
         _llvm_pgo_fail("${ROOT}"

@@ -2,9 +2,9 @@
 set(package_dir lib/cmake/LLVMPGO)
 llvm_pgo_add_data(
   ${package_dir} AddPGOTarget.cmake LLVMPGOConfig.cmake LLVMPGOGroups.cmake
-  LLVMPGOInstall.cmake LLVMPGOManifest.cmake LLVMPGONested.cmake
+  LLVMPGODriver.cmake LLVMPGOManifest.cmake LLVMPGONested.cmake
   LLVMPGONestedStart.cmake LLVMPGOToolchain.cmake LLVMPGOWiring.cmake
-  LLVMPGOBolt.cmake LLVMPGOTargets.cmake)
+  LLVMPGOBolt.cmake LLVMPGOChecks.cmake LLVMPGOTargets.cmake)
 
 include(CMakePackageConfigHelpers)
 set(version "${PROJECT_BINARY_DIR}/${package_dir}/LLVMPGOConfigVersion.cmake")

@@ -52,7 +52,8 @@ PROFILE: it profiles each file that is linked")
 endfunction()
 
 # Has BOLT rewrite those targets, in the configurations where the generator
-# expression `condition` holds. Sets the group's key BOLT_PROGRAM if it does.
+# expression `condition` holds. If it does, this sets the group's keys
+# BOLT_PROGRAM and BOLT_TARGETS.
 function(_llvm_pgo_add_bolt group home condition)
   _llvm_pgo_find_bolt_targets(targets ${group})
   if(NOT targets)
@@ -66,9 +67,8 @@ function(_llvm_pgo_add_bolt group home condition)
   endif()
   set_property(GLOBAL PROPERTY _llvm_pgo_${group}_BOLT_PROGRAM
                "${LLVM_PGO_BOLT}")
+  set_property(GLOBAL PROPERTY _llvm_pgo_${group}_BOLT_TARGETS "${targets}")
   foreach(target IN LISTS targets)
-    _llvm_pgo_add_launcher(${target} LINKER "${home}" --step=bolt
-                           --target=${target})
     set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS
                  "$<${condition}:${home}/$<CONFIG>/bolt.inputs>")
   endforeach()

@@ -10,9 +10,8 @@ function(_llvm_pgo_import_variables target)
   endforeach()
 endfunction()
 
-# Gives the command that compiles for the target's platform, and whether the
-# archiver is that compiler's own, and so can index its bitcode.
-function(_llvm_pgo_find_compiler result archiver_result target)
+# Gives the command that compiles for the target's platform.
+function(_llvm_pgo_find_compiler result target)
   _llvm_pgo_import_variables(${target} CMAKE_C_COMPILER_ID)
   set(stem CMAKE_CXX)
   if(CMAKE_C_COMPILER_ID)
@@ -20,7 +19,7 @@ function(_llvm_pgo_find_compiler result archiver_result target)
   endif()
   _llvm_pgo_import_variables(
     ${target} ${stem}_COMPILER ${stem}_COMPILER_ARG1 ${stem}_COMPILER_TARGET
-    ${stem}_COMPILER_EXTERNAL_TOOLCHAIN ${stem}_FLAGS CMAKE_AR)
+    ${stem}_COMPILER_EXTERNAL_TOOLCHAIN ${stem}_FLAGS)
   separate_arguments(first UNIX_COMMAND "${${stem}_COMPILER_ARG1}")
   separate_arguments(flags UNIX_COMMAND "${${stem}_FLAGS}")
   set(words "${${stem}_COMPILER}" ${first}
@@ -29,12 +28,6 @@ function(_llvm_pgo_find_compiler result archiver_result target)
       "--sysroot=${CMAKE_SYSROOT}")
   list(FILTER words EXCLUDE REGEX "=$")
   set(${result} ${words} ${flags} PARENT_SCOPE)
-
-  file(REAL_PATH "${${stem}_COMPILER}" compiler)
-  file(REAL_PATH "${CMAKE_AR}" archiver)
-  cmake_path(REPLACE_FILENAME compiler llvm-ar)
-  string(COMPARE EQUAL "${compiler}" "${archiver}" own)
-  set(${archiver_result} ${own} PARENT_SCOPE)
 endfunction()
 
 # Gives why the compilers are not one clang, or "".
@@ -68,6 +61,29 @@ function(_llvm_pgo_find_link_flags result target)
     list(PREPEND options ${option})
   endif()
   set(${result} ${flags} ${options} PARENT_SCOPE)
+endfunction()
+
+# Gives 1 if one of the group's links may have a linker script, or else 0. The
+# compiler has to know, as a script may name the sections that code is in.
+function(_llvm_pgo_has_linker_script result group)
+  _llvm_pgo_get(${group} ROOT MEMBERS LINKED)
+  _llvm_pgo_import_variables(${ROOT} CMAKE_EXE_LINKER_FLAGS
+                             CMAKE_SHARED_LINKER_FLAGS)
+  set(flags ";${CMAKE_EXE_LINKER_FLAGS};${CMAKE_SHARED_LINKER_FLAGS}")
+  foreach(target IN LISTS LINKED)
+    foreach(property LINK_OPTIONS LINK_FLAGS LINK_LIBRARIES LINK_DEPENDS)
+      get_property(more TARGET ${target} PROPERTY ${property})
+      string(APPEND flags ";${more}")
+    endforeach()
+  endforeach()
+  foreach(target IN LISTS MEMBERS)
+    get_property(more TARGET ${target} PROPERTY INTERFACE_LINK_OPTIONS)
+    string(APPEND flags ";${more}")
+  endforeach()
+  set(${result} 0 PARENT_SCOPE)
+  if("${flags};" MATCHES "[ ;,:](-T|--?script)|\\.lds?[ ;>]")
+    set(${result} 1 PARENT_SCOPE)
+  endif()
 endfunction()
 
 # Gives why the group's training cannot run on this machine, or "".
@@ -105,7 +121,7 @@ function(_llvm_pgo_check_toolchain result group)
     get_property(problem GLOBAL PROPERTY _llvm_pgo_missing_tool)
   endif()
   if(NOT problem)
-    _llvm_pgo_find_compiler(compiler unused ${ROOT})
+    _llvm_pgo_find_compiler(compiler ${ROOT})
     _llvm_pgo_find_link_flags(flags ${ROOT})
     get_property(tool GLOBAL PROPERTY _llvm_pgo_tool)
     set(check "${tool}" doctor --check --lto=${LTO} -- ${compiler} ${flags})

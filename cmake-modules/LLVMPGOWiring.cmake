@@ -1,70 +1,9 @@
 # Makes the build that the user configured depend on a profile.
 #
 # A group's files are in <build>/<target>.pgo/<config>. A step that always runs
-# brings them up to date, and touches only those that change. Flags arrive in
-# response files, which name themselves and the profile in each object's
-# depfile. Both are byproducts of the step, or Ninja would be one build late.
-
-# Puts the response files in `directory` on the group's command lines, where
-# the generator expression `condition` holds. The project's own options for a
-# target come after ours, and win.
-function(_llvm_pgo_add_response_files group directory condition)
-  _llvm_pgo_get(${group} MEMBERS LINKED)
-  set(compiling "$<$<AND:${condition},$<COMPILE_LANGUAGE:C,CXX>>:@${directory}")
-  foreach(member IN LISTS LINKED)
-    target_compile_options(${member} BEFORE PRIVATE "${compiling}/compile.rsp>")
-    _llvm_pgo_add_link_flags(${member} "" "${directory}" "${condition}")
-  endforeach()
-  list(REMOVE_ITEM MEMBERS ${LINKED})
-  foreach(member IN LISTS MEMBERS)
-    target_compile_options(${member} BEFORE PRIVATE "${compiling}/archive.rsp>")
-  endforeach()
-endfunction()
-
-# Gives the link flags to the target or, if `scope` is INTERFACE_, its users.
-function(_llvm_pgo_add_link_flags target scope directory condition)
-  set_property(TARGET ${target} APPEND PROPERTY ${scope}LINK_OPTIONS
-               "$<${condition}:@${directory}/link.rsp>")
-  set_property(TARGET ${target} APPEND PROPERTY ${scope}LINK_DEPENDS
-               "$<${condition}:${directory}/link.rsp>")
-endfunction()
-
-# Runs the target's `kind` (COMPILER or LINKER) through llvm-pgo, which is given
-# the further arguments.
-function(_llvm_pgo_add_launcher target kind home)
-  get_property(tool GLOBAL PROPERTY _llvm_pgo_tool)
-  foreach(property C_${kind}_LAUNCHER CXX_${kind}_LAUNCHER)
-    get_property(launcher TARGET ${target} PROPERTY ${property})
-    set_property(TARGET ${target} PROPERTY ${property}
-                 "${tool}" train ${ARGN} "${home}" -- ${launcher})
-  endforeach()
-endfunction()
-
-# Reports a stale PROFILE once, when all of the group has been compiled.
-function(_llvm_pgo_add_staleness_check group home condition)
-  _llvm_pgo_get(${group} ROOT ROOTS MEMBERS LINKED)
-  foreach(member IN LISTS MEMBERS)
-    _llvm_pgo_add_launcher(${member} COMPILER "${home}" --step=launch)
-  endforeach()
-  set(manifest "$<${condition}:${home}/$<CONFIG>/manifest>")
-  if(ROOTS STREQUAL ROOT AND ROOT IN_LIST LINKED)
-    _llvm_pgo_add_launcher(${ROOT} LINKER "${home}" --step=last-link)
-    set_property(TARGET ${ROOT} APPEND PROPERTY LINK_DEPENDS "${manifest}")
-    return()
-  endif()
-  # No one link waits for the whole group.
-  _llvm_pgo_step(command check "${home}" "${condition}")
-  add_custom_command(
-    OUTPUT "${home}/$<CONFIG>/check.stamp"
-    COMMAND ${command}
-    COMMAND "${CMAKE_COMMAND}" -E touch "${home}/$<CONFIG>/check.stamp"
-    DEPENDS ${MEMBERS} "${manifest}"
-    COMMENT "Checking the profile of ${ROOT}"
-    VERBATIM)
-  add_custom_target(${ROOT}-pgo-check ALL
-                    DEPENDS "${home}/$<CONFIG>/check.stamp"
-                    COMMENT "Checked the profile of ${ROOT}")
-endfunction()
+# brings them up to date, and touches only those that change. The driver names
+# them in each object's depfile. They are byproducts of the step, or Ninja would
+# be one build late.
 
 # Gives the command for a step, which does nothing where `condition` is false.
 function(_llvm_pgo_step result step home condition)
@@ -92,8 +31,10 @@ function(_llvm_pgo_add_user_targets group home condition used)
     if(suffix MATCHES "compare|report")
       add_dependencies(${name}-pgo-${suffix} ${ROOTS} ${used})
     endif()
-    foreach(call IN LISTS CALLS)
-      _llvm_pgo_get(${call} ROOT)
+  endforeach()
+  foreach(call IN LISTS CALLS)
+    _llvm_pgo_get(${call} ROOT)
+    foreach(suffix IN LISTS suffixes ITEMS check)
       if(NOT TARGET ${ROOT}-pgo-${suffix})
         add_custom_target(${ROOT}-pgo-${suffix} COMMENT "Ran it for ${name}")
         add_dependencies(${ROOT}-pgo-${suffix} ${name}-pgo-${suffix})
@@ -104,53 +45,34 @@ endfunction()
 
 # Optimizes the group in the configurations that follow its number.
 function(_llvm_pgo_wire_group group)
-  _llvm_pgo_get(${group} ROOT MEMBERS LINKED PROFILE LTO)
+  _llvm_pgo_get(${group} ROOT MEMBERS LINKED)
   set(home "${CMAKE_BINARY_DIR}/${ROOT}.pgo")
   set(directory "${home}/$<CONFIG>")
   string(JOIN "," condition ${ARGN})
   set(condition "$<CONFIG:${condition}>")
-  # An editor that reads compile_commands.json needs these before any build.
+  # An editor that reads compile_commands.json needs this before any build.
   foreach(config IN LISTS ARGN)
-    if(NOT EXISTS "${home}/${config}/compile.rsp")
-      file(WRITE "${home}/${config}/compile.rsp" "")
-      file(WRITE "${home}/${config}/archive.rsp" "")
-    endif()
+    file(WRITE "${home}/${config}/llvm-pgo.rsp" "")
   endforeach()
 
   _llvm_pgo_add_bolt(${group} "${home}" "${condition}")
   _llvm_pgo_write_manifest(used ${group} "${directory}/manifest" "${condition}"
                            FALSE)
+  _llvm_pgo_list_plan(plan "${directory}")
   _llvm_pgo_step(command update "${home}" "${condition}")
   add_custom_target(
     ${ROOT}-pgo-profile
     COMMAND ${command}
-    BYPRODUCTS "${directory}/compile.rsp" "${directory}/archive.rsp"
-               "${directory}/link.rsp" "${directory}/compiler.profile"
-               "${directory}/bolt.inputs"
+    BYPRODUCTS ${plan} "${directory}/bolt.inputs"
     COMMENT "Checking that the profile of ${ROOT} is up to date"
     USES_TERMINAL VERBATIM)
   foreach(member IN LISTS MEMBERS)
     add_dependencies(${member} ${ROOT}-pgo-profile)
   endforeach()
-  _llvm_pgo_add_response_files(${group} "${directory}" "${condition}")
+  _llvm_pgo_drive_compiles("${MEMBERS}" "${directory}" "${condition}")
+  _llvm_pgo_drive_links("${LINKED}" "${directory}" "${condition}")
+  _llvm_pgo_add_checks(${group} "${home}" "${condition}")
   _llvm_pgo_add_user_targets(${group} "${home}" "${condition}" "${used}")
-  if(PROFILE OR NOT LLVM_PGO_RETRAIN)
-    # Linkers would warn of each function that no longer matches.
-    foreach(member IN LISTS LINKED)
-      _llvm_pgo_add_launcher(${member} LINKER "${home}" --step=launch)
-    endforeach()
-  endif()
-  if(PROFILE)
-    _llvm_pgo_add_staleness_check(${group} "${home}" "${condition}")
-  endif()
-
-  _llvm_pgo_find_project_lto(project_lto ${ROOT})
-  if(NOT LTO STREQUAL "off" AND NOT project_lto MATCHES "thin|full")
-    _llvm_pgo_import_variables(${ROOT} CMAKE_OBJCOPY)
-    install(CODE "set(_llvm_pgo_objcopy [==[${CMAKE_OBJCOPY}]==])"
-            SCRIPT "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/LLVMPGOInstall.cmake"
-            ALL_COMPONENTS)
-  endif()
 endfunction()
 
 # Says why a build goes without `what`, once; with LLVM_PGO=ON, fails instead.

@@ -1,8 +1,9 @@
 set(LLVM_LINK_COMPONENTS
     AArch64Desc AArch64Disassembler AArch64Info
     X86Desc X86Disassembler X86Info
-    BinaryFormat Core DebugInfoDWARF Demangle IPO MC MCDisassembler ObjCopy
-    Object ProfileData Support Symbolize TargetParser XRay)
+    Analysis BinaryFormat BitReader Core DebugInfoDWARF Demangle IPO MC
+    MCDisassembler ObjCopy Object ProfileData Support Symbolize TargetParser
+    XRay)
 
 # Everything below Commands/, as a library for the tool, tests and fuzzers.
 add_library(LLVMPGOCore STATIC)

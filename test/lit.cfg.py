@@ -37,8 +37,8 @@ config.substitutions += [
     ("%make", "2>&1 cmake --build b"),
     # Prints every count of a profile.
     ("%counts", "llvm-pgo show --all-functions --counts --ic-targets"),
-    # Whether an object's bitcode was compiled with a profile.
-    ("%has-profile", "grep -q function_entry_count"),
+    # Whether an object was compiled with a profile, to machine code or bitcode.
+    ("%has-profile", "grep -qF -e .text.hot -e .text.unlikely -e function_entry_count"),
     ("%unit-tests", os.path.join(build, "test", "unit", "LLVMPGOUnitTests")),
     ("%python", sys.executable),
     ("%checkout", source),

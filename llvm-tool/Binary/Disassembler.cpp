@@ -18,9 +18,8 @@
 using namespace llvm;
 using namespace llvm::pgo;
 
-/// BinaryFile admits these two architectures only.
-static const Target &findTarget(const Triple &Arch) {
-  if (Arch.isAArch64()) {
+void pgo::registerTarget(Triple::ArchType Arch) {
+  if (Arch == Triple::aarch64) {
     LLVMInitializeAArch64TargetInfo();
     LLVMInitializeAArch64TargetMC();
     LLVMInitializeAArch64Disassembler();
@@ -29,6 +28,11 @@ static const Target &findTarget(const Triple &Arch) {
     LLVMInitializeX86TargetMC();
     LLVMInitializeX86Disassembler();
   }
+}
+
+/// BinaryFile admits these two architectures only.
+static const Target &findTarget(const Triple &Arch) {
+  registerTarget(Arch.getArch());
   std::string Unused;
   return *TargetRegistry::lookupTarget(Arch, Unused);
 }

@@ -4,6 +4,7 @@
 #define LLVM_PGO_BINARY_DISASSEMBLER_H
 
 #include "Binary/BinaryFile.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace llvm::pgo {
 
@@ -35,6 +36,9 @@ struct MachineInstruction {
   bool isTransfer() const { return Kind > InstructionKind::Plain; }
 };
 static_assert(sizeof(MachineInstruction) == 16);
+
+/// Lets LLVM read code for \p Arch, which is AArch64 or else x86-64.
+void registerTarget(Triple::ArchType Arch);
 
 class Disassembler {
 public:

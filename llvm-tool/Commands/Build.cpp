@@ -32,6 +32,9 @@ static cl::opt<LTOKind>
     LTO("lto",
         cl::desc("Link-time optimization (default: the project's, or thin)"),
         SpelledValues<LTOKind>(), cl::sub(Build), cl::cat(toolOptions()));
+static cl::opt<PassChoice>
+    Passes("passes", cl::desc("Our own compiler passes (default on)"),
+           SpelledValues<PassChoice>(), cl::sub(Build), cl::cat(toolOptions()));
 static cl::opt<std::string>
     BinaryDir("B", cl::Prefix, cl::init("build-pgo"), cl::value_desc("dir"),
               cl::desc("The build directory (default build-pgo)"),
@@ -107,6 +110,7 @@ static Error runBuild() {
   };
   Pass(Method, "MODE", nameOf<Mode>(Method));
   Pass(LTO, "LTO", nameOf<LTOKind>(LTO));
+  Pass(Passes, "PASSES", nameOf<PassChoice>(Passes));
   Pass(ProfileFile, "PROFILE", absolutePath(ProfileFile));
   Pass(Timeout, "TIMEOUT", Timeout);
   Pass(StopAfter, "STOP_AFTER", StopAfter);

@@ -4,6 +4,7 @@ target_sources(
   Compare.cpp
   Convert.cpp
   Doctor.cpp
+  Drive.cpp
   Flags.cpp
   Gmon.cpp
   Graph.cpp

@@ -26,6 +26,10 @@ static cl::opt<LTOKind> LTO("lto",
                             cl::desc("Link-time optimization (default thin)"),
                             SpelledValues<LTOKind>(), cl::init(LTOKind::Thin),
                             cl::sub(Flags), cl::cat(toolOptions()));
+static cl::opt<PassChoice>
+    Passes("passes", cl::desc("Our own compiler passes (default on)"),
+           SpelledValues<PassChoice>(), cl::init(PassChoice::On),
+           cl::sub(Flags), cl::cat(toolOptions()));
 static cl::opt<std::string>
     ProfileFile("profile", cl::value_desc("file"),
                 cl::desc("The profile that cs-generate and use read"),
@@ -76,7 +80,7 @@ static Error runFlags() {
                      " --profile");
   if (Opts.readsProfile()) {
     std::string Plugin;
-    if (!commandWords().empty())
+    if (!commandWords().empty() && Passes == PassChoice::On)
       if (Error E = Toolchain(commandWords()).usablePlugin().moveInto(Plugin))
         return E;
     Opts.setInputs(absolutePath(ProfileFile), Plugin);

@@ -6,11 +6,9 @@
 
 #include "Commands/Command.h"
 #include "Pipeline/BoltStep.h"
-#include "Pipeline/CheckedInProfile.h"
 #include "Pipeline/Evaluate.h"
 #include "Pipeline/Launcher.h"
 #include "Pipeline/Loop.h"
-#include "Pipeline/NestedLink.h"
 #include "Pipeline/StrayCopies.h"
 
 using namespace llvm;
@@ -18,21 +16,10 @@ using namespace llvm::pgo;
 
 static Error runTrain();
 static Command Train("train", "A build step of add_pgo_target; not for users",
-                     runTrain, Command::TakesCommand);
+                     runTrain);
 
 namespace {
-enum class Step {
-  Update,
-  Force,
-  Tune,
-  Check,
-  Compare,
-  Report,
-  Launch,
-  LastLink,
-  NestedLink,
-  Bolt
-};
+enum class Step { Update, Force, Tune, Check, Compare, Report };
 } // namespace
 
 static cl::opt<std::string> Path(cl::Positional, cl::Required,
@@ -42,28 +29,11 @@ static cl::opt<Step> Chosen(
     cl::values(clEnumValN(Step::Update, "update", "train if that is due"),
                clEnumValN(Step::Force, "force", "train now"),
                clEnumValN(Step::Tune, "tune", "search now"),
-               clEnumValN(Step::Check, "check", "report a stale PROFILE"),
+               clEnumValN(Step::Check, "check", "check the finished group"),
                clEnumValN(Step::Compare, "compare",
                           "time against the plain build"),
-               clEnumValN(Step::Report, "report", "write the report"),
-               clEnumValN(Step::Launch, "launch",
-                          "compile or link, given the group's directory"),
-               clEnumValN(Step::LastLink, "last-link", "launch, then check"),
-               clEnumValN(Step::NestedLink, "nested-link",
-                          "link, and keep the symbols"),
-               clEnumValN(Step::Bolt, "bolt", "link --target, and rewrite it")),
+               clEnumValN(Step::Report, "report", "write the report")),
     cl::sub(Train), cl::cat(toolOptions()));
-
-static cl::opt<std::string> Target("target", cl::desc("What is linked"),
-                                   cl::sub(Train), cl::cat(toolOptions()));
-
-static Expected<bool> runLauncher() {
-  if (Chosen == Step::Bolt)
-    return linkWithBolt(Path, Target, commandWords());
-  if (Chosen == Step::NestedLink)
-    return linkNested(Path, commandWords());
-  return launch(Path, commandWords(), Chosen == Step::LastLink);
-}
 
 static Error runNestedBuilds(Manifest &M) {
   if (Chosen == Step::Compare)
@@ -79,16 +49,10 @@ static Error runNestedBuilds(Manifest &M) {
 }
 
 static Error runTrain() {
-  if (Chosen >= Step::Launch) {
-    Expected<bool> Succeeded = runLauncher();
-    if (Succeeded && !*Succeeded)
-      exit(1);
-    return Succeeded.takeError();
-  }
   Expected<Manifest> M = Manifest::read(Path);
   if (!M)
     return M.takeError();
   if (Chosen == Step::Check)
-    return reportStaleness(*M);
+    return checkGroup(*M);
   return withdrawingCopies(*M, [&] { return runNestedBuilds(*M); });
 }

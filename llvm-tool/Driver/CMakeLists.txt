@@ -1,7 +1,21 @@
 target_sources(
   LLVMPGOCore PRIVATE
+  BuildCommand.cpp
   Choices.cpp
+  CodeHazards.cpp
+  Compile.cpp
   CounterRuntime.cpp
   Flags.cpp
+  FunctionLists.cpp
+  HotFunctions.cpp
+  InlineAssembly.cpp
+  Link.cpp
+  LinkHazards.cpp
+  LinkInputs.cpp
+  Notes.cpp
   ObjectEditor.cpp
+  ObjectFiles.cpp
+  ObjectStore.cpp
+  Options.cpp
+  Plan.cpp
   Toolchain.cpp)

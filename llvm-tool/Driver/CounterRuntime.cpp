@@ -196,8 +196,7 @@ static void addRuntime(ObjectEditor &Object, ObjectEditor &Runtime,
   }
 }
 
-Error pgo::embedCounterRuntime(ArrayRef<std::string>, StringRef RuntimePath,
-                               StringRef ObjectPath) {
+Error pgo::embedCounterRuntime(StringRef RuntimePath, StringRef ObjectPath) {
   auto Runtime = ObjectEditor::open(RuntimePath);
   if (!Runtime)
     return Runtime.takeError();

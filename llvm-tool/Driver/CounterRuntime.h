@@ -26,9 +26,8 @@ std::vector<std::string> counterRuntimeSources();
 
 /// Copies the compiled \p Runtime into the native object \p Object, which then
 /// needs nothing from its link. An object that has no use for the runtime, or
-/// has it already, gets no copy. No program is run, so \p Compiler is not used.
-Error embedCounterRuntime(ArrayRef<std::string> Compiler, StringRef Runtime,
-                          StringRef Object);
+/// has it already, gets no copy.
+Error embedCounterRuntime(StringRef Runtime, StringRef Object);
 
 /// Creates \p Directory such that programs can count there after a change of
 /// user. One that exists is left as it is.

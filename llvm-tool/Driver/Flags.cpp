@@ -27,6 +27,13 @@ template <> ArrayRef<Spelling<LTOKind>> pgo::spellings() {
   return Table;
 }
 
+template <> ArrayRef<Spelling<PassChoice>> pgo::spellings() {
+  static constexpr Spelling<PassChoice> Table[] = {
+      {PassChoice::On, "on", "run them on hot code"},
+      {PassChoice::Off, "off", "leave them out"}};
+  return Table;
+}
+
 template <> ArrayRef<Spelling<Stage>> pgo::spellings() {
   static constexpr Spelling<Stage> Table[] = {
       {Stage::Plain, "plain", "no flags"},
@@ -76,6 +83,7 @@ private:
   void addSampling();
   void addProfile();
   void addDefaults();
+  void addCaution();
   void addChoice(const Choice &C);
   void addTuning();
 
@@ -116,14 +124,20 @@ void FlagTable::addCounting() {
   compile({"-mno-outline-atomics", "-Wno-option-ignored"});
 }
 
+std::vector<std::string> pgo::samplingMarks(Mode Method) {
+  // Probes turn unique names on, and those hold a hash of the source's path.
+  if (Method == Mode::CSSPGO)
+    return {"-fpseudo-probe-for-profiling",
+            "-fno-unique-internal-linkage-names"};
+  if (Method == Mode::AutoFDO)
+    return {"-fdebug-info-for-profiling"};
+  return {};
+}
+
 void FlagTable::addSampling() {
-  if (Opts.Method == Mode::CSSPGO) {
-    both("-fpseudo-probe-for-profiling");
-    // Probes turn these names on, and they hold a hash of the source's path.
-    compile({"-fno-unique-internal-linkage-names"});
-  } else {
-    compile({"-fdebug-info-for-profiling"});
-  }
+  append_range(Flags.Compile, samplingMarks(Opts.Method));
+  if (Opts.Method == Mode::CSSPGO)
+    link({"-fpseudo-probe-for-profiling"});
   link({"-Wl,--build-id"});
   if (Opts.Step == Stage::Use)
     return;
@@ -161,10 +175,16 @@ void FlagTable::addProfile() {
 void FlagTable::addDefaults() {
   optimizer("-hot-callsite-threshold=10000");
   optimizer("-enable-ext-tsp-block-placement");
-  if (Opts.OnlyExecutables)
-    compile({"-fno-plt"});
-  if (!Opts.Plugin.empty())
+  if (Opts.hasPasses())
     compile({"-fpass-plugin=" + Opts.Plugin});
+}
+
+/// The thresholds are those of -O2 for a call that no profile tells of.
+void FlagTable::addCaution() {
+  optimizer("-hot-callsite-threshold=225");
+  optimizer("-locally-hot-callsite-threshold=225");
+  optimizer("-inline-enable-cost-benefit-analysis=false");
+  optimizer("-disable-sample-loader-inlining");
 }
 
 void FlagTable::addChoice(const Choice &C) {
@@ -186,7 +206,7 @@ void FlagTable::addChoice(const Choice &C) {
       optimizer(Option);
       break;
     case Choice::Plugin:
-      if (!Opts.Plugin.empty())
+      if (Opts.hasPasses())
         compile({"-mllvm", Option});
       break;
     case Choice::FullLTO:
@@ -198,7 +218,7 @@ void FlagTable::addChoice(const Choice &C) {
 void FlagTable::addTuning() {
   for (const Choice *C : Opts.Tuned.Choices)
     addChoice(*C);
-  if (Opts.Plugin.empty() || Opts.Tuned.Unpredictable.empty())
+  if (!Opts.hasPasses() || Opts.Tuned.Unpredictable.empty())
     return;
   // To ask for any remark keeps source positions, without debug information.
   compile({"-Rpass=llvm-pgo-positions"});
@@ -225,8 +245,14 @@ FlagTable::FlagTable(const FlagOptions &Opts) : Opts(Opts), LTO(Opts.LTO) {
     optimizer("-static-func-full-module-prefix=false");
   if (Opts.counts())
     addCounting();
-  if (Opts.readsProfile()) {
-    addProfile();
+  if (!Opts.readsProfile())
+    return;
+  addProfile();
+  if (Opts.KeepsSections)
+    optimizer("-profile-guided-section-prefix=false");
+  if (Opts.IsCautious) {
+    addCaution();
+  } else {
     addDefaults();
     addTuning();
   }

@@ -15,6 +15,7 @@ namespace llvm::pgo {
 /// Tune has no flags of its own: it stands for whichever mode its search chose.
 enum class Mode { Instr, CS, AutoFDO, CSSPGO, Tune };
 enum class LTOKind { Thin, Full, Off };
+enum class PassChoice { On, Off };
 
 enum class Stage {
   /// The project's own flags alone.
@@ -37,6 +38,7 @@ template <typename T> struct Spelling {
 template <typename T> ArrayRef<Spelling<T>> spellings();
 template <> ArrayRef<Spelling<Mode>> spellings();
 template <> ArrayRef<Spelling<LTOKind>> spellings();
+template <> ArrayRef<Spelling<PassChoice>> spellings();
 template <> ArrayRef<Spelling<Stage>> spellings();
 
 template <typename T> StringRef nameOf(T Value) {
@@ -54,6 +56,13 @@ inline bool isSampling(Mode M) {
   return M == Mode::AutoFDO || M == Mode::CSSPGO;
 }
 
+inline bool readsProfile(Stage S) {
+  return S == Stage::CSGenerate || S == Stage::Use;
+}
+
+/// Whether the build is one to time, and not to train.
+inline bool isTimed(Stage S) { return S == Stage::Plain || S == Stage::Use; }
+
 struct FlagOptions {
   Mode Method = Mode::CS;
   Stage Step = Stage::Use;
@@ -64,10 +73,13 @@ struct FlagOptions {
   std::string ProfileHash;
   /// Runtime/Counters.c as an object file.
   std::string CounterRuntime;
-  /// Our pass plug-in, if the compiler can load it.
+  /// Our pass plug-in, if it is wanted and the compiler can load it.
   std::string Plugin;
-  /// No code goes into a shared object, which may count on lazy binding.
-  bool OnlyExecutables = false;
+  /// Leave it out after all, and inline no more than without a profile.
+  bool IsCautious = false;
+  /// Keep hot code in the sections that a plain build has it in, which a linker
+  /// script may name.
+  bool KeepsSections = false;
   /// Have the compiler print what Staleness.h needs.
   bool TraceMatching = false;
   Tuning Tuned;
@@ -75,12 +87,9 @@ struct FlagOptions {
   /// Sets Profile, Plugin and ProfileHash.
   void setInputs(StringRef ProfilePath, StringRef PluginPath);
 
-  bool readsProfile() const {
-    return Step == Stage::CSGenerate || Step == Stage::Use;
-  }
-  /// Whether the build is one to time, and not to train.
-  bool isTimed() const { return Step == Stage::Plain || Step == Stage::Use; }
-  bool counts() const { return !isSampling(Method) && !isTimed(); }
+  bool readsProfile() const { return pgo::readsProfile(Step); }
+  bool counts() const { return !isSampling(Method) && !isTimed(Step); }
+  bool hasPasses() const { return !IsCautious && !Plugin.empty(); }
 };
 
 struct BuildFlags {
@@ -91,6 +100,10 @@ struct BuildFlags {
 };
 
 BuildFlags flagsFor(const FlagOptions &Opts);
+
+/// What lets a recording of compiled code be matched with its source; nothing
+/// for a mode that counts.
+std::vector<std::string> samplingMarks(Mode Method);
 
 /// What BOLT needs of a file that it is to rewrite, besides the Link flags.
 std::vector<std::string> boltLinkFlags();

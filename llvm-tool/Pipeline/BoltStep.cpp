@@ -2,10 +2,11 @@
 
 #include "Pipeline/BoltStep.h"
 #include "Binary/BinaryFile.h"
+#include "Driver/Link.h"
 #include "Pipeline/Bolt.h"
 #include "Pipeline/Collect.h"
-#include "Pipeline/Launcher.h"
 #include "Pipeline/Loop.h"
+#include "Pipeline/StandIns.h"
 #include "Pipeline/TrainingInputs.h"
 #include "Pipeline/TrainingRuns.h"
 #include "Profile/BoltProfile.h"
@@ -16,17 +17,11 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 #include <atomic>
 #include <thread>
 
 using namespace llvm;
 using namespace llvm::pgo;
-
-static const Manifest::Target *findTarget(const Manifest &M, StringRef Name) {
-  auto It = find_if(M.Targets, [&](auto &T) { return T.Name == Name; });
-  return It == M.Targets.end() ? nullptr : &*It;
-}
 
 namespace {
 /// Gives each file that appears at a path a name of its own. BOLT's periodic
@@ -73,7 +68,7 @@ private:
 
   Error standIn(StringRef File, function_ref<Error()> Train) const;
   bool isStatic() const {
-    return findTarget(Outer, Target)->Type == "EXECUTABLE" &&
+    return Outer.findTarget(Target)->Type == "EXECUTABLE" &&
            !Linked.findSection(".interp");
   }
   bool canSample() const;
@@ -88,24 +83,10 @@ private:
 };
 } // namespace
 
-/// Runs side by side may write nothing, and these write counts.
-static Error runInOrder(const Manifest &Training, StringRef Samples) {
-  return runTraining(Training, Samples,
-                     [](size_t) { return std::vector<std::string>(); });
-}
-
 Error BoltStep::standIn(StringRef File, function_ref<Error()> Train) const {
-  const std::string &Twin = findTarget(Nested, Target)->File;
-  SetAside Original(Twin);
-  if (Error E = copyProgram(File, Twin))
+  StandIns Places;
+  if (Error E = Places.add(File, Nested.findTarget(Target)->File))
     return E;
-  // Should we be killed, the training build takes so old a file for stale.
-  int FD;
-  if (!sys::fs::openFileForRead(Twin, FD)) {
-    std::ignore =
-        sys::fs::setLastAccessAndModificationTime(FD, sys::toTimePoint(1));
-    std::ignore = sys::Process::SafelyCloseFileDescriptor(FD);
-  }
   return Train();
 }
 
@@ -133,7 +114,11 @@ Expected<BoltStep::MaybeProfile> BoltStep::count(bool Periodic) const {
     Wait.Command.Args = {Outer.CMake, "-E", "sleep", "2"};
     Wait.Command.Directory = Counts;
   }
-  if (Error E = standIn(Copy, [&] { return runInOrder(Training, Counts); }))
+  // Runs side by side may write nothing, and these write counts.
+  auto InOrder = [](size_t) { return std::vector<std::string>(); };
+  if (Error E = standIn(Copy, [&] {
+        return runTraining(Training, Counts, InOrder).takeError();
+      }))
     return E;
   BoltProfileFile Profile = {path("profile.fdata")};
   Expected<bool> Counted = Bolt::mergeCounts(Counts, Profile.Path);
@@ -150,7 +135,7 @@ Expected<BoltStep::MaybeProfile> BoltStep::profile() const {
     announce("sampling the linked file, for BOLT");
     CountOptions Counting;
     if (Error E = standIn(Linked.path(), [&] {
-          return recordTraining(Nested, path("samples"));
+          return recordTraining(Nested, path("samples")).takeError();
         }))
       return E;
     Counting.Recordings = recordingsIn(path("samples"));
@@ -188,8 +173,8 @@ Expected<std::string> BoltStep::run() {
     return Change.takeError();
   // BOLT has to guess where data points into code, and can be wrong.
   announce("checking that the rewritten file passes training");
-  if (Error E = standIn(Rewritten,
-                        [&] { return runInOrder(Nested, path("samples")); }))
+  if (Error E =
+          standIn(Rewritten, [&] { return rerunTraining(Nested).takeError(); }))
     return joinErrors(std::move(E),
                       makeError(Target + ": it passed training before BOLT "
                                          "rewrote it, and does not now",
@@ -205,6 +190,11 @@ static Expected<Stamp> stampInputs(const Manifest &M, const Manifest &Nested) {
   if (Error E = addTrainingInputs(Result, M, Nested))
     return E;
   return Result;
+}
+
+Error pgo::acceptBoltInputs(const Manifest &M, const Manifest &Nested) {
+  Expected<Stamp> Inputs = stampInputs(M, Nested);
+  return Inputs ? Inputs->save() : Inputs.takeError();
 }
 
 Error pgo::watchBoltInputs(const Manifest &M) {
@@ -228,57 +218,43 @@ static Error rewrite(const Manifest &M, StringRef Target, StringRef Linked) {
   auto File = BinaryFile::open(Linked);
   if (!File)
     return File.takeError();
-  if (Error E = Bolt::check(**File, findTarget(M, Target)->File))
+  if (Error E = Bolt::check(**File, M.findTarget(Target)->File))
     return E;
   return useTrainingBuild(
       M, /*Update=*/false, [&](const Manifest &Nested) -> Error {
-        if (!findTarget(Nested, Target))
+        if (!Nested.findTarget(Target))
           return makeError(Target + ": it is not in the training build",
                            "check that TRAIN_CACHE does not turn it off");
         Expected<std::string> Result =
             BoltStep(M, Nested, Target, **File).run();
         if (!Result)
           return Result.takeError();
-        if (Error E = copyProgram(*Result, findTarget(M, Target)->File))
+        if (Error E = copyProgram(*Result, M.findTarget(Target)->File))
           return E;
-        // Training may have written files that its commands name.
-        Expected<Stamp> Inputs = stampInputs(M, Nested);
-        return Inputs ? Inputs->save() : Inputs.takeError();
+        return acceptBoltInputs(M, Nested);
       });
 }
 
-Expected<bool> pgo::linkWithBolt(StringRef GroupDirectory, StringRef Target,
-                                 ArrayRef<std::string> Link) {
-  std::vector<std::string> Words = Link;
-  StringRef ResponseFile = findResponseFile(GroupDirectory, Link);
-  if (ResponseFile.empty())
-    return runBuildCommand(Words);
-  Expected<Manifest> M = readManifestBeside(ResponseFile);
-  if (!M)
-    return M.takeError();
-  if (!findTarget(*M, Target))
-    return makeFileError(M->path("manifest"),
-                         "it lacks the target '" + Target + "'",
-                         "run CMake again");
-
+Expected<bool> pgo::linkWithBolt(const Manifest &M, const Plan &P,
+                                 StringRef Target, BuildCommand Command) {
   // Several copies of the file, and recordings, are large and not needed again.
-  std::string Scratch = M->path("bolt-" + Target);
+  std::string Scratch = M.path("bolt-" + Target);
   if (Error E = makeDirectory(Scratch, /*Empty=*/true))
     return E;
   scope_exit Cleanup(
       [&] { std::ignore = sys::fs::remove_directories(Scratch); });
-  const std::string &File = findTarget(*M, Target)->File;
+  const std::string &File = M.findTarget(Target)->File;
   std::string Linked = pathIn(Scratch, "linked");
   {
     SetAside Earlier(File);
-    append_range(Words, boltLinkFlags());
-    Expected<bool> Succeeded = runBuildCommand(Words);
+    append_range(Command.Args, boltLinkFlags());
+    Expected<bool> Succeeded = link(P, Target, Command);
     if (!Succeeded || !*Succeeded)
       return Succeeded;
     if (Error E = copyProgram(File, Linked))
       return E;
   }
-  if (Error E = rewrite(*M, Target, Linked))
+  if (Error E = rewrite(M, Target, Linked))
     return E;
   return true;
 }

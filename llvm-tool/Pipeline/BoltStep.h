@@ -9,6 +9,8 @@
 #ifndef LLVM_PGO_PIPELINE_BOLTSTEP_H
 #define LLVM_PGO_PIPELINE_BOLTSTEP_H
 
+#include "Driver/BuildCommand.h"
+#include "Driver/Plan.h"
 #include "Pipeline/Manifest.h"
 
 namespace llvm::pgo {
@@ -17,11 +19,15 @@ namespace llvm::pgo {
 /// up to date, and has the group linked again if training would now differ.
 Error watchBoltInputs(const Manifest &M);
 
-/// Runs the command \p Link, which writes the file of \p Target, and rewrites
+/// Keeps the group from being linked again only because runs in the training
+/// build \p Nested have written files that their commands name.
+Error acceptBoltInputs(const Manifest &M, const Manifest &Nested);
+
+/// Runs \p Command, which writes the file of \p Target, and rewrites
 /// that. Returns whether the linker succeeded; it has said why not. After any
 /// failure the earlier file is as it was.
-Expected<bool> linkWithBolt(StringRef GroupDirectory, StringRef Target,
-                            ArrayRef<std::string> Link);
+Expected<bool> linkWithBolt(const Manifest &M, const Plan &P, StringRef Target,
+                            BuildCommand Command);
 
 } // namespace llvm::pgo
 

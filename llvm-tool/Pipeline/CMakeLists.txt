@@ -15,10 +15,14 @@ target_sources(
   Manifest.cpp
   NestedBuild.cpp
   NestedLink.cpp
+  Planning.cpp
   Search.cpp
   SearchSteps.cpp
+  StandIns.cpp
   StrayCopies.cpp
   Timing.cpp
   TrainingInputs.cpp
   TrainingRuns.cpp
-  TuningFile.cpp)
+  Transcript.cpp
+  TuningFile.cpp
+  Verify.cpp)

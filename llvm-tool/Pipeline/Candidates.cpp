@@ -3,6 +3,7 @@
 #include "Pipeline/Candidates.h"
 #include "Pipeline/Collect.h"
 #include "Pipeline/TuningFile.h"
+#include "Pipeline/Verify.h"
 #include "Profile/BranchPrediction.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -26,7 +27,7 @@ Expected<std::string> pgo::profileFor(const Manifest &Candidate) {
   std::string Path = pathIn(searchDirectory(Candidate), Name + ".profile");
   if (sys::fs::exists(Path))
     return Path;
-  NestedBuild First(Candidate, flagOptionsFor(Candidate, Stage::Generate));
+  NestedBuild First(Candidate, Stage::Generate);
   Expected<Manifest> Trained = First.build();
   if (!Trained)
     return Trained.takeError();
@@ -35,22 +36,33 @@ Expected<std::string> pgo::profileFor(const Manifest &Candidate) {
   return Path;
 }
 
+static NestedBuild candidateBuild(const Manifest &Candidate, unsigned Place,
+                                  StringRef Profile = "") {
+  return {Candidate, Stage::Use, Profile, "candidate-" + utostr(Place)};
+}
+
 Expected<Contestant> pgo::buildCandidate(const Manifest &Candidate,
                                          unsigned Place) {
   Expected<std::string> Profile = profileFor(Candidate);
   if (!Profile)
     return Profile.takeError();
-  std::string Prepared = *Profile + ".compiler";
-  if (Error E = prepareForCompiler(Candidate.Method, *Profile, Prepared))
-    return E;
-  Expected<FlagOptions> Flags = flagOptionsFor(Candidate, Stage::Use, Prepared);
-  if (!Flags)
-    return Flags.takeError();
-  Expected<Manifest> Built =
-      NestedBuild(Candidate, *Flags, "candidate-" + utostr(Place)).build();
+  Expected<Manifest> Built = candidateBuild(Candidate, Place, *Profile).build();
   if (!Built)
     return Built.takeError();
   return contestantOf(*Built);
+}
+
+Error pgo::verifyCandidate(const Manifest &Candidate, unsigned Place) {
+  if (!Candidate.Verify)
+    return Error::success();
+  Expected<Manifest> Built =
+      Manifest::read(candidateBuild(Candidate, Place).path("manifest"));
+  if (!Built)
+    return Built.takeError();
+  Expected<Manifest> Training = NestedBuild(Candidate, Stage::Generate).build();
+  if (!Training)
+    return Training.takeError();
+  return verifyAgainstTraining(Candidate, *Built, *Training);
 }
 
 Expected<std::vector<std::string>> pgo::predictBranches(const Manifest &M) {
@@ -58,7 +70,7 @@ Expected<std::vector<std::string>> pgo::predictBranches(const Manifest &M) {
   Sampled.Method = Mode::AutoFDO;
   if (Error E = profileFor(Sampled).takeError())
     return E;
-  NestedBuild Build(Sampled, flagOptionsFor(Sampled, Stage::Generate));
+  NestedBuild Build(Sampled, Stage::Generate);
   Expected<Manifest> Trained = Manifest::read(Build.path("manifest"));
   if (!Trained)
     return Trained.takeError();

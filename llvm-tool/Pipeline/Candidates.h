@@ -22,6 +22,9 @@ Expected<std::string> profileFor(const Manifest &Candidate);
 /// Builds \p Candidate in one of two places, 0 or 1.
 Expected<Contestant> buildCandidate(const Manifest &Candidate, unsigned Place);
 
+/// Fails unless what is built there does in training what it should.
+Error verifyCandidate(const Manifest &Candidate, unsigned Place);
+
 /// Samples the training, and gives the branches that are hard to predict.
 Expected<std::vector<std::string>> predictBranches(const Manifest &M);
 

@@ -1,7 +1,7 @@
 //===- CheckedInProfile.cpp - The PROFILE keyword -------------------------===//
 
 #include "Pipeline/CheckedInProfile.h"
-#include "Pipeline/Collect.h"
+#include "Driver/Notes.h"
 #include "Profile/Merge.h"
 #include "Profile/Staleness.h"
 #include "Report/TrainingSummary.h"
@@ -62,13 +62,9 @@ Error pgo::checkIn(const Manifest &M, StringRef Trained) {
       Opts.Write.Encoding = ProfileEncoding::Text;
     return mergeSampleProfiles(Input, Path, Opts);
   }
-  InstrMergeOptions Opts = portableFormat();
+  InstrMergeOptions Opts = InstrMergeOptions::portable();
   Opts.Text = Text;
   return mergeInstrProfiles(Input, Path, Opts);
-}
-
-std::string pgo::traceFileOf(StringRef Object) {
-  return (Object + ".pgo-trace").str();
 }
 
 static Staleness gatherEvidence(const Manifest &M) {
@@ -76,11 +72,18 @@ static Staleness gatherEvidence(const Manifest &M) {
   for (const std::string &Object : M.Objects) {
     if (M.Method == Mode::CSSPGO)
       Evidence.addProbeDescriptors(Object);
-    else if (auto Trace = MemoryBuffer::getFile(traceFileOf(Object)))
-      for (StringRef Line : split((*Trace)->getBuffer(), '\n'))
-        Evidence.addTraceLine(Line);
+    std::optional<Notes> File = Notes::read(Object);
+    if (!File || M.Method == Mode::CSSPGO)
+      continue;
+    for (const std::string &Line : File->Trace)
+      Evidence.addTraceLine(Line, File->Unit);
+    // The compiler has not compared a cold file with the profile.
+    if (File->Trace.empty())
+      for (const std::string &Name :
+           concat<std::string>(File->Globals, File->Locals, File->Shared))
+        Evidence.addUncompared(Name, File->Unit);
   }
-  // Under LTO, sections appear only at the link.
+  // Under a project's own LTO, sections appear only at the link.
   if (M.Method == Mode::CSSPGO)
     for (const Manifest::Target &Target : M.Targets)
       Evidence.addProbeDescriptors(Target.File);

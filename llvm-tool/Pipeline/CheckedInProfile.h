@@ -15,9 +15,6 @@ Error validateCheckedInProfile(const Manifest &M);
 /// .proftext or .txt.
 Error checkIn(const Manifest &M, StringRef Trained);
 
-/// Where the compiler's account of what matched is kept for \p Object.
-std::string traceFileOf(StringRef Object);
-
 /// Once the group is built, says how much of its PROFILE no longer matches, and
 /// fails if that is more than LLVM_PGO_MAX_STALE.
 Error reportStaleness(const Manifest &M);

@@ -1,6 +1,7 @@
 //===- Collect.cpp - From a training build to a profile -------------------===//
 
 #include "Pipeline/Collect.h"
+#include "Driver/Link.h"
 #include "Pipeline/TrainingRuns.h"
 #include "Profile/Conversion.h"
 #include "Profile/Merge.h"
@@ -15,41 +16,17 @@
 using namespace llvm;
 using namespace llvm::pgo;
 
-InstrMergeOptions pgo::portableFormat() {
-  InstrMergeOptions Opts;
-  Opts.PreviousVersion = true;
-  return Opts;
-}
-
-Error pgo::prepareForCompiler(Mode Method, StringRef Profile,
-                              StringRef Output) {
-  std::string Scratch = (Output + ".new").str();
-  FileRemover Remover(Scratch);
-  StringRef Source = Profile;
-  if (!isSampling(Method)) {
-    // Clang takes a function whose counts are all zero to be cold, and
-    // optimizes it for size. With no record, it is built as it was before.
-    InstrMergeOptions Opts = portableFormat();
-    Opts.Sparse = true;
-    if (Error E =
-            mergeInstrProfiles(WeightedFile{Profile.str()}, Scratch, Opts))
-      return E;
-    Source = Scratch;
-  }
-  auto Bytes = readFile(Source);
-  if (!Bytes)
-    return Bytes.takeError();
-  return writeFileIfChanged(Output, (*Bytes)->getBuffer());
-}
-
 /// Runs training, and sums its counts and \p Earlier into \p Output.
-static Error runAndSum(const NestedBuild &Build, const Manifest &Trained,
-                       std::vector<WeightedFile> Earlier, StringRef Output) {
+static Expected<Transcript> runAndSum(const NestedBuild &Build,
+                                      const Manifest &Trained,
+                                      std::vector<WeightedFile> Earlier,
+                                      StringRef Output) {
   std::string Samples = Build.samplesDirectory();
   scope_exit Cleanup(
       [&] { consumeError(makeDirectory(Samples, /*Empty=*/true)); });
-  if (Error E = runTraining(Trained, Samples))
-    return E;
+  Expected<Transcript> Printed = runTraining(Trained, Samples);
+  if (!Printed)
+    return Printed;
   std::vector<std::string> Files = listFiles(Samples, COUNTER_FILE_SUFFIX);
   if (Files.empty())
     return makeError(
@@ -61,10 +38,14 @@ static Error runAndSum(const NestedBuild &Build, const Manifest &Trained,
             "> to the script, so that the training build's copy runs");
   for (const std::string &File : Files)
     Earlier.push_back({File});
-  return mergeInstrProfiles(Earlier, Output, portableFormat());
+  if (Error E =
+          mergeInstrProfiles(Earlier, Output, InstrMergeOptions::portable()))
+    return E;
+  return Printed;
 }
 
-static Error record(const Manifest &Trained, StringRef Samples, uint64_t Rate) {
+static Expected<Transcript> record(const Manifest &Trained, StringRef Samples,
+                                   uint64_t Rate) {
   auto Recorder = [&](size_t Index) -> std::vector<std::string> {
     return {toolPath(),
             "record",
@@ -92,26 +73,26 @@ static uint64_t recordedBytes(StringRef Samples) {
 // How long training takes is not known beforehand. The first rate keeps an
 // hour's recording to tens of GB; training that it leaves thin is short, and so
 // is cheap to repeat.
-Error pgo::recordTraining(const Manifest &Trained, StringRef Samples) {
+Expected<Transcript> pgo::recordTraining(const Manifest &Trained,
+                                         StringRef Samples) {
   constexpr uint64_t FirstRate = 500, TopRate = 20000;
   constexpr uint64_t WantedBytes = 100 << 20;
-  if (Error E = record(Trained, Samples, FirstRate))
-    return E;
-  if (uint64_t Bytes = recordedBytes(Samples); Bytes < WantedBytes / 2) {
-    Trained.announce("training is short: sampling it again, more densely");
-    if (Error E =
-            record(Trained, Samples,
-                   std::min(TopRate, FirstRate * WantedBytes / (Bytes + 1))))
-      return E;
-  }
-  return Error::success();
+  Expected<Transcript> Printed = record(Trained, Samples, FirstRate);
+  uint64_t Bytes = recordedBytes(Samples);
+  if (!Printed || Bytes >= WantedBytes / 2)
+    return Printed;
+  Trained.announce("training is short: sampling it again, more densely");
+  return record(Trained, Samples,
+                std::min(TopRate, FirstRate * WantedBytes / (Bytes + 1)));
 }
 
-static Error sample(Mode Method, const NestedBuild &Build,
-                    const Manifest &Trained, StringRef Output) {
+static Expected<Transcript> sample(Mode Method, const NestedBuild &Build,
+                                   const Manifest &Trained, StringRef Output) {
   constexpr uint64_t Fewest = 200;
-  if (Error E = recordTraining(Trained, Build.samplesDirectory()))
-    return E;
+  Expected<Transcript> Printed =
+      recordTraining(Trained, Build.samplesDirectory());
+  if (!Printed)
+    return Printed;
   ConvertOptions Opts;
   for (const std::string &File : Trained.linkedFiles())
     Opts.Binaries.emplace_back().Path = File;
@@ -133,7 +114,9 @@ static Error sample(Mode Method, const NestedBuild &Build,
   Account->print(errs());
   if (!Account->hasEnoughSamples())
     reportWarning(Trained.Name + ": the profile is thin", Remedy);
-  return errorCodeToError(sys::fs::rename(Opts.Output, Output));
+  if (std::error_code EC = sys::fs::rename(Opts.Output, Output))
+    return createFileError(Output, EC);
+  return Printed;
 }
 
 Error pgo::collectProfile(const Manifest &Outer, const NestedBuild &First,
@@ -141,23 +124,25 @@ Error pgo::collectProfile(const Manifest &Outer, const NestedBuild &First,
   if (Trained.Training.empty())
     return makeError(Outer.Name + ": there is nothing to train on",
                      "give add_pgo_target TRAIN or TRAIN_TESTS");
-  if (isSampling(Outer.Method))
-    return sample(Outer.Method, First, Trained, Output);
-  if (Outer.Method == Mode::Instr)
-    return runAndSum(First, Trained, {}, Output);
+  std::string Counts =
+      Outer.Method == Mode::CS ? First.path("counts.profdata") : Output.str();
+  Expected<Transcript> Printed =
+      isSampling(Outer.Method) ? sample(Outer.Method, First, Trained, Output)
+                               : runAndSum(First, Trained, {}, Counts);
+  if (Error E =
+          Printed ? Printed->save(Outer.transcriptFile()) : Printed.takeError())
+    return E;
+  if (Outer.Method != Mode::CS)
+    return Error::success();
 
-  std::string Counts = First.path("counts.profdata");
-  std::string Guide = First.path("compiler.profdata");
-  if (Error E = runAndSum(First, Trained, {}, Counts))
-    return E;
-  if (Error E = prepareForCompiler(Outer.Method, Counts, Guide))
-    return E;
-  Expected<FlagOptions> Flags = flagOptionsFor(Outer, Stage::CSGenerate, Guide);
-  if (!Flags)
-    return Flags.takeError();
-  NestedBuild Second(Outer, *Flags);
+  NestedBuild Second(Outer, Stage::CSGenerate, Counts);
   Expected<Manifest> Retrained = Second.build();
   if (!Retrained)
     return Retrained.takeError();
-  return runAndSum(Second, *Retrained, {{Counts}}, Output);
+  Error E = runAndSum(Second, *Retrained, {{Counts}}, Output).takeError();
+  if (!E || wasInterrupted())
+    return E;
+  return makeError(toString(std::move(E)),
+                   Twine("it passed before it was optimized; ") +
+                       NarrowingSwitches);
 }

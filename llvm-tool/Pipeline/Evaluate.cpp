@@ -29,8 +29,7 @@ Error pgo::compareWithPlainBuild(const Manifest &M) {
     reportWarning(
         M.Name + ": timing the training command, which flatters the result",
         "give add_pgo_target a BENCHMARK with other input");
-  Expected<Manifest> Plain =
-      NestedBuild(M, flagOptionsFor(M, Stage::Plain)).build();
+  Expected<Manifest> Plain = NestedBuild(M, Stage::Plain).build();
   if (!Plain)
     return Plain.takeError();
   Expected<Contestant> Baseline = contestantOf(*Plain);
@@ -56,13 +55,11 @@ Error pgo::writeGroupReport(const Manifest &M) {
   if (M.Benchmark && !stampComparison(M).isCurrent())
     if (Error E = compareWithPlainBuild(M))
       return E;
-  Expected<Manifest> Plain =
-      NestedBuild(M, flagOptionsFor(M, Stage::Plain)).build();
+  Expected<Manifest> Plain = NestedBuild(M, Stage::Plain).build();
   if (!Plain)
     return Plain.takeError();
-  NestedBuild Profiled(M, flagOptionsFor(M, isSampling(M.Method)
-                                                ? Stage::Generate
-                                                : Stage::Annotate));
+  NestedBuild Profiled(M, isSampling(M.Method) ? Stage::Generate
+                                               : Stage::Annotate);
   Expected<Manifest> WithLines = Profiled.build();
   if (!WithLines)
     return WithLines.takeError();

@@ -191,6 +191,7 @@ Error pgo::buildWithInjection(const InjectionOptions &Opts) {
   std::vector<std::string> Build = {"--build", Opts.BinaryDir, "--config",
                                     Config, "--target"};
   append_range(Build, Opts.Targets);
+  Build.push_back(Opts.Targets.front() + "-pgo-check");
   if (!getenv("CMAKE_BUILD_PARALLEL_LEVEL"))
     Build.insert(
         Build.end(),

@@ -1,74 +1,92 @@
 //===- Launcher.cpp - Standing in front of the compiler and linker --------===//
 
 #include "Pipeline/Launcher.h"
+#include "Driver/Compile.h"
+#include "Driver/Link.h"
+#include "Pipeline/BoltStep.h"
 #include "Pipeline/CheckedInProfile.h"
-#include "Profile/Staleness.h"
+#include "Pipeline/Loop.h"
+#include "Pipeline/NestedLink.h"
+#include "Pipeline/StrayCopies.h"
+#include "Pipeline/Verify.h"
+#include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Support/Stamp.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
 
-StringRef pgo::findResponseFile(StringRef GroupDirectory,
-                                ArrayRef<std::string> Words) {
-  for (StringRef Word : reverse(Words))
-    if (Word.consume_front("@") && isWithin(Word, GroupDirectory))
-      return Word;
-  return "";
+static Error verifyIfDue(const Manifest &M) {
+  if (!M.Verify || !sys::fs::exists(M.transcriptFile()))
+    return Error::success();
+  // Unless each change trains again, the transcript is of other sources after
+  // the next edit. It then serves only once.
+  bool StaysCurrent = M.Retrain && M.CheckedInProfile.empty();
+  Stamp Verified(M.path("verified.stamp"));
+  if (Verified.addStatus(trainedProfileOf(M)).isCurrent() && !StaysCurrent)
+    return Error::success();
+  M.announce("verifying the finished program");
+  if (Error E = withdrawingCopies(M, [&] {
+        return useTrainingBuild(M, !StaysCurrent, [&](const Manifest &Nested) {
+          Error E = verifyAgainstTraining(M, M, Nested);
+          return E || M.BoltProgram.empty() ? std::move(E)
+                                            : acceptBoltInputs(M, Nested);
+        });
+      }))
+    return E;
+  return Verified.save();
 }
 
-Expected<Manifest> pgo::readManifestBeside(StringRef ResponseFile) {
-  return Manifest::read(
-      pathIn(sys::path::parent_path(ResponseFile), "manifest"));
+/// A program that fails must not stay where an install would take it.
+static Error verifyLinked(const Manifest &M, StringRef File) {
+  Error E = verifyIfDue(M);
+  if (!E)
+    return E;
+  std::string Kept = M.path(sys::path::filename(File) + ".failed");
+  E = joinErrors(std::move(E), copyProgram(File, Kept));
+  std::ignore = sys::fs::remove(File);
+  reportNote("the program that was linked is now " + Kept);
+  return E;
 }
 
-Expected<bool> pgo::runBuildCommand(ArrayRef<std::string> Words,
-                                    std::string *Trace) {
-  std::string Messages;
-  bool Mismatched = false;
-  ProcessSpec Spec;
-  Spec.Args = Words;
-  Spec.OnLine = [&](StringRef Line) {
-    if (Line.contains("function control flow change detected"))
-      Mismatched = true;
-    else
-      (Trace && Staleness::isTraceLine(Line) ? *Trace : Messages)
-          .append(Line)
-          .push_back('\n');
-  };
-  Expected<ProcessResult> Result = runProcess(Spec);
-  // LLVM's linker plug-in cannot be told not to warn of a stale function.
-  if (Result && !Result->succeeded() && Mismatched) {
-    Messages.clear();
-    Spec.Args.emplace_back("-Wl,--no-fatal-warnings");
-    Result = runProcess(Spec);
-  }
-  errs() << Messages;
-  if (!Result)
-    return Result.takeError();
-  return Result->succeeded();
-}
-
-Expected<bool> pgo::launch(StringRef GroupDirectory,
-                           ArrayRef<std::string> Words, bool IsLast) {
-  StringRef ResponseFile = findResponseFile(GroupDirectory, Words), Output;
-  for (auto [Previous, Word] : zip(Words, Words.drop_front()))
-    if (Previous == "-o")
-      Output = Word;
-
-  // A compiler cache replays standard error, so the trace survives a hit.
-  std::string Trace;
-  Expected<bool> Succeeded = runBuildCommand(Words, &Trace);
-  if (!Succeeded || !*Succeeded || ResponseFile.empty())
-    return Succeeded;
-
-  if (sys::path::filename(ResponseFile) != "link.rsp") {
-    if (Error E = writeFileIfChanged(traceFileOf(Output), Trace))
+static Expected<bool> linkTarget(const Plan &P, StringRef Target,
+                                 const BuildCommand &Command) {
+  Expected<Manifest> M = Manifest::read(P.path("manifest"));
+  if (!M)
+    return M.takeError();
+  if (!isTimed(P.Step))
+    return linkForTraining(*M, P, Target, Command);
+  Expected<bool> Linked = is_contained(M->BoltTargets, Target)
+                              ? linkWithBolt(*M, P, Target, Command)
+                              : link(P, Target, Command);
+  if (!Linked || !*Linked || Target != M->LastLink)
+    return Linked;
+  if (!M->CheckedInProfile.empty())
+    if (Error E = reportStaleness(*M))
       return E;
-  } else if (IsLast) {
-    Expected<Manifest> M = readManifestBeside(ResponseFile);
-    if (Error E = M ? reportStaleness(*M) : M.takeError())
+  if (M->VerifiesAtLink)
+    if (Error E = verifyLinked(*M, Command.output()))
       return E;
-  }
   return true;
+}
+
+Expected<bool> pgo::launch(ArrayRef<std::string> Words, StringRef Target) {
+  BuildCommand Command = BuildCommand::parse(Words);
+  if (Command.PlanDirectory.empty())
+    return runInPlaceOfUs(Words);
+  Expected<Plan> P = Plan::read(Command.PlanDirectory);
+  if (!P)
+    return P.takeError();
+  Command.findCompiler(P->Compilers);
+  return Target.empty() ? compile(*P, Command)
+                        : linkTarget(*P, Target, Command);
+}
+
+Error pgo::checkGroup(const Manifest &M) {
+  if (M.LastLink.empty() && !M.CheckedInProfile.empty())
+    if (Error E = reportStaleness(M))
+      return E;
+  return M.VerifiesAtLink ? Error::success() : verifyIfDue(M);
 }

@@ -9,6 +9,7 @@
 #include "Pipeline/Loop.h"
 #include "Pipeline/CheckedInProfile.h"
 #include "Pipeline/Collect.h"
+#include "Pipeline/Planning.h"
 #include "Pipeline/Search.h"
 #include "Pipeline/TrainingInputs.h"
 #include "Pipeline/TuningFile.h"
@@ -22,7 +23,7 @@
 using namespace llvm;
 using namespace llvm::pgo;
 
-static std::string trainedProfileOf(const Manifest &M) {
+std::string pgo::trainedProfileOf(const Manifest &M) {
   return M.path(M.Name + "." + nameOf(M.Method) +
                 (isSampling(M.Method) ? ".prof" : ".profdata"));
 }
@@ -36,6 +37,7 @@ static Expected<Stamp> stampTraining(const Manifest &M,
   Stamp Result(M.path("training.stamp"));
   Result.add(formatTuning(M.Method, M.Tuned))
       .add(nameOf(M.LTO))
+      .add(nameOf(M.Passes))
       .addStatus(toolPath());
   Result.addStatus(trainedProfileOf(M));
   if (Error E = addTrainingInputs(Result, M, Nested))
@@ -58,7 +60,7 @@ static Error summarize(const Manifest &M, const Manifest &Nested) {
 
 /// \p Found is the profile, if a search has just trained it.
 static Error train(const Manifest &M, bool Force, StringRef Found = "") {
-  NestedBuild First(M, flagOptionsFor(M, Stage::Generate));
+  NestedBuild First(M, Stage::Generate);
   Expected<Manifest> Nested = First.build();
   if (!Nested)
     return Nested.takeError();
@@ -67,6 +69,11 @@ static Error train(const Manifest &M, bool Force, StringRef Found = "") {
     return Before.takeError();
   if (!Force && Before->isCurrent())
     return Error::success();
+  if (isLeftAlone(*Nested)) {
+    M.announce("left alone, as the project profiles it in a way of its own");
+    std::ignore = sys::fs::remove(M.transcriptFile());
+    return Before->save();
+  }
 
   if (Error E = Found.empty()
                     ? collectProfile(M, First, *Nested, trainedProfileOf(M))
@@ -83,29 +90,21 @@ static Error train(const Manifest &M, bool Force, StringRef Found = "") {
   return summarize(M, *Nested);
 }
 
-/// The outer build depends on these files, so each changes only if it must.
 static Error publish(const Manifest &M) {
-  std::string Source = profileOf(M), Profile = M.path("compiler.profile");
-  auto StampFiles = [&] {
-    Stamp Result(M.path("publish.stamp"));
-    Result.add(nameOf(M.Method)).addStatus(toolPath());
-    return Result.addStatus(Source).addStatus(Profile).addStatus(
-        M.tuningFile());
-  };
-  if (!StampFiles().isCurrent()) {
-    if (!M.CheckedInProfile.empty())
+  if (!M.CheckedInProfile.empty()) {
+    Stamp Valid(M.path("valid.stamp"));
+    Valid.add(nameOf(M.Method)).addStatus(toolPath());
+    Valid.addStatus(M.CheckedInProfile).addStatus(M.tuningFile());
+    if (!Valid.isCurrent())
       if (Error E = validateCheckedInProfile(M))
         return E;
-    if (Error E = prepareForCompiler(M.Method, Source, Profile))
-      return E;
-    if (Error E = StampFiles().save())
+    if (Error E = Valid.save())
       return E;
   }
-  Expected<FlagOptions> Opts = flagOptionsFor(M, Stage::Use, Profile);
-  if (!Opts)
-    return Opts.takeError();
-  Opts->TraceMatching = !M.CheckedInProfile.empty();
-  return writeResponseFiles(M.Directory, flagsFor(*Opts));
+  // Training leaves no profile for a group that is left alone.
+  return writePlan(M, M.Directory,
+                   sys::fs::exists(profileOf(M)) ? Stage::Use : Stage::Plain,
+                   profileOf(M));
 }
 
 /// A parallel build may ask for <target> and <target>-pgo-train at once, or
@@ -148,7 +147,7 @@ Error pgo::updateProfile(Manifest &M, Forced Wanted) {
 Error pgo::useTrainingBuild(const Manifest &M, bool Update,
                             function_ref<Error(const Manifest &)> Use) {
   return withLock(M, [&]() -> Error {
-    NestedBuild Build(M, flagOptionsFor(M, Stage::Generate));
+    NestedBuild Build(M, Stage::Generate);
     Expected<Manifest> Nested =
         Update ? Build.build() : Manifest::read(Build.path("manifest"));
     if (!Nested)

@@ -7,14 +7,16 @@
 
 namespace llvm::pgo {
 
-/// The group's profile: the checked-in one, or the one that training leaves.
+/// The profile that training leaves.
+std::string trainedProfileOf(const Manifest &M);
+/// The group's profile: the checked-in one, or else that.
 std::string profileOf(const Manifest &M);
 
 /// What to do even though it is not due.
 enum class Forced { Nothing, Training, Search };
 
 /// Runs before each build of the group. Searches and trains if that is due, and
-/// writes the flags and the profile that the group is compiled with.
+/// writes the plan that the group is compiled with.
 Error updateProfile(Manifest &M, Forced Wanted);
 
 /// Lends the training build to \p Use, for runs that leave the group's profile

@@ -5,6 +5,7 @@
 #include "Pipeline/TuningFile.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Support/Records.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
@@ -57,11 +58,14 @@ static bool readRecord(Manifest &M, Workload &Next, StringRef Key,
                        .Case("binary-dir", &M.BinaryDir)
                        .Case("profile", &M.CheckedInProfile)
                        .Case("bolt", &M.BoltProgram)
+                       .Case("last-link", &M.LastLink)
                        .Default(nullptr)) {
     *Text = First;
   } else if (auto *List =
                  StringSwitch<std::vector<std::string> *>(Key)
                      .Case("compiler", &M.Compiler)
+                     .Case("compiler-paths", &M.CompilerPaths)
+                     .Case("bolt-targets", &M.BoltTargets)
                      .Case("configure-environment", &M.ConfigureEnvironment)
                      .Case("nested-cache", &M.NestedCache)
                      .Case("train-cache", &M.TrainCache)
@@ -70,7 +74,9 @@ static bool readRecord(Manifest &M, Workload &Next, StringRef Key,
                      .Default(nullptr)) {
     List->insert(List->end(), Values.begin(), Values.end());
   } else if (auto *Switch = StringSwitch<bool *>(Key)
-                                .Case("archives-bitcode", &M.ArchivesBitcode)
+                                .Case("linker-script", &M.HasLinkerScript)
+                                .Case("verify", &M.Verify)
+                                .Case("verifies-at-link", &M.VerifiesAtLink)
                                 .Case("trains-on-tests", &M.TrainsOnTests)
                                 .Case("retrain", &M.Retrain)
                                 .Case("paired", &M.Paired)
@@ -89,6 +95,8 @@ static bool readRecord(Manifest &M, Workload &Next, StringRef Key,
     return to_float(First, M.Budget);
   } else if (Key == "lto") {
     return readName(First, M.LTO);
+  } else if (Key == "passes") {
+    return readName(First, M.Passes);
   } else if (Key == "max-stale") {
     return First.empty() || to_float(First, M.MaxStale);
   } else {
@@ -98,26 +106,25 @@ static bool readRecord(Manifest &M, Workload &Next, StringRef Key,
 }
 
 Expected<Manifest> Manifest::read(StringRef Path) {
-  auto File = readFile(Path);
-  if (!File)
-    return File.takeError();
   Manifest M;
   M.Directory = sys::path::parent_path(absolutePath(Path));
   Workload Next;
   bool Valid = true;
-  for (StringRef Record : split((*File)->getBuffer(), '\x1e')) {
-    SmallVector<StringRef> Fields;
-    Record.split(Fields, '\x1f');
-    StringRef Key = Fields.front().trim();
-    if (!Key.empty())
-      Valid &= readRecord(M, Next, Key, ArrayRef(Fields).drop_front());
-  }
+  if (Error E = readRecords(Path, [&](const Record &R) {
+        Valid &= readRecord(M, Next, R.Key, R.Values);
+      }))
+    return E;
   if (!Valid || M.Targets.empty() || M.Compiler.empty())
     return makeFileError(Path, "not a manifest of this llvm-pgo",
                          "run CMake again");
   if (Error E = M.readTuning())
     return E;
   return M;
+}
+
+const Manifest::Target *Manifest::findTarget(StringRef Name) const {
+  auto It = find_if(Targets, [&](const Target &T) { return T.Name == Name; });
+  return It == Targets.end() ? nullptr : &*It;
 }
 
 std::string Manifest::tuningFile() const {

@@ -1,9 +1,7 @@
 //===- Manifest.h - What CMake tells the loop about a group ---------------===//
 //
 // cmake-modules/LLVMPGOManifest.cmake writes one manifest for each group of
-// targets and each configuration. It is a series of records, each a key and its
-// values, with ASCII 31 between fields and ASCII 30 after a record, so that no
-// argument needs escaping after generator expressions have been evaluated.
+// targets and each configuration. Support/Records.h has the format.
 //
 // A nested build writes its own, in which commands and files are its own.
 //
@@ -54,8 +52,9 @@ struct Manifest {
   std::string SourceDir;
   std::string BinaryDir;
   std::vector<std::string> Compiler;
-  /// Whether the archiver can index this compiler's bitcode.
-  bool ArchivesBitcode = false;
+  /// The compilers of C and of C++, as the build's commands name them.
+  std::vector<std::string> CompilerPaths;
+  bool HasLinkerScript = false;
   std::vector<std::string> ConfigureEnvironment;
   /// Cache entries for every nested build, and for the training builds alone.
   std::vector<std::string> NestedCache;
@@ -70,10 +69,17 @@ struct Manifest {
   LTOKind LTO = LTOKind::Thin;
   /// By the call or by the project, and not by default.
   bool LTOIsChosen = false;
+  PassChoice Passes = PassChoice::On;
   std::string CheckedInProfile;
   bool TrainsOnTests = false;
   /// Empty unless some target has BOLT.
   std::string BoltProgram;
+  std::vector<std::string> BoltTargets;
+  /// The target whose link waits for all of the group, if there is one.
+  std::string LastLink;
+  bool Verify = true;
+  /// Whether that link also waits for all that training uses.
+  bool VerifiesAtLink = false;
   bool Retrain = true;
   double MaxStale = 100;
   bool Paired = false;
@@ -89,6 +95,10 @@ struct Manifest {
 
   static Expected<Manifest> read(StringRef Path);
 
+  const Target *findTarget(StringRef Name) const;
+
+  /// Where what training printed is kept, for verification.
+  std::string transcriptFile() const { return path("transcript"); }
   /// Where the result of a search is kept.
   std::string tuningFile() const;
   /// Takes Method and Tuned from there, if there is anything to take.

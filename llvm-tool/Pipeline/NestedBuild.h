@@ -3,10 +3,10 @@
 // Each stage has a directory of its own, so that an edit recompiles only what
 // it touches:
 //
-//   <stage>/compile.rsp, archive.rsp, link.rsp    its flags
-//   <stage>/build/                                its CMake build
-//   <stage>/manifest                              what that build wrote
-//   <stage>/samples/                              what training leaves
+//   <stage>/plan and others     what Driver/Plan.h describes
+//   <stage>/build/              its CMake build
+//   <stage>/manifest            what that build wrote
+//   <stage>/samples/            what training leaves
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,22 +17,12 @@
 
 namespace llvm::pgo {
 
-/// Our pass plug-in, or "" unless the group's compiler can load it.
-Expected<std::string> findPlugin(const Manifest &M);
-
-/// The flags of \p Step for the group \p M.
-FlagOptions flagOptionsFor(const Manifest &M, Stage Step);
-/// The same, for a stage that reads \p Profile.
-Expected<FlagOptions> flagOptionsFor(const Manifest &M, Stage Step,
-                                     StringRef Profile);
-
-/// Writes the response files that CMake has put on the command lines.
-Error writeResponseFiles(StringRef Directory, const BuildFlags &Flags);
-
 class NestedBuild {
 public:
-  /// Its directory is named after its stage, unless it is given a \p Name.
-  NestedBuild(const Manifest &Outer, FlagOptions Flags, StringRef Name = "");
+  /// A stage that reads a profile gets \p Profile. The build's directory is
+  /// named after its stage, unless it is given a \p Name.
+  NestedBuild(const Manifest &Outer, Stage Step, StringRef Profile = "",
+              StringRef Name = "");
 
   /// Configures and builds what is out of date, and returns its manifest.
   Expected<Manifest> build();
@@ -41,14 +31,16 @@ public:
   std::string samplesDirectory() const { return path("samples"); }
 
 private:
-  Error writeFlags();
   Error configure();
+  /// Returns whether anything was out of date.
+  Expected<bool> compile();
   Error runCMake(const Twine &What, std::vector<std::string> Args,
                  std::function<void(StringRef)> OnLine = nullptr);
 
   const Manifest &Outer;
   std::string Name;
-  FlagOptions Flags;
+  Stage Step;
+  std::string Profile;
 };
 
 } // namespace llvm::pgo

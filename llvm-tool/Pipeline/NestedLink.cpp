@@ -1,7 +1,7 @@
 //===- NestedLink.cpp - Links that keep their symbols ---------------------===//
 
 #include "Pipeline/NestedLink.h"
-#include "Pipeline/Launcher.h"
+#include "Driver/Link.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -46,21 +46,27 @@ static std::string copyOf(StringRef Directory, StringRef File) {
                                "/" + sys::path::filename(File));
 }
 
-Expected<bool> pgo::linkNested(StringRef Directory,
-                               ArrayRef<std::string> Words) {
-  Expected<bool> Succeeded = runBuildCommand(withoutDiscarding(Words));
+Expected<bool> pgo::linkForTraining(const Manifest &Nested, const Plan &P,
+                                    StringRef Target,
+                                    const BuildCommand &Plain) {
+  // Static libraries alone may be in any of the targets.
+  if (!Nested.findTarget(Target) &&
+      any_of(Nested.Targets, std::mem_fn(&Manifest::Target::isLinked)))
+    return link(P, Target, Plain);
+  BuildCommand Command = Plain;
+  ArrayRef<std::string> Args = Plain.Args;
+  Command.Args = withoutDiscarding(Args);
+  Command.MarkerPosition =
+      withoutDiscarding(Args.take_front(Plain.MarkerPosition)).size();
+  Expected<bool> Succeeded = link(P, Target, Command);
   if (!Succeeded || !*Succeeded)
     return Succeeded;
 
-  for (auto [Previous, Output] : zip(Words, Words.drop_front())) {
-    if (Previous != "-o")
-      continue;
-    std::string Copy = copyOf(Directory, Output);
-    if (Error E = makeDirectory(sys::path::parent_path(Copy)))
-      return E;
-    if (Error E = copyProgram(Output, Copy))
-      return E;
-  }
+  std::string Copy = copyOf(Nested.Directory, Plain.output());
+  if (Error E = makeDirectory(sys::path::parent_path(Copy)))
+    return E;
+  if (Error E = copyProgram(Plain.output(), Copy))
+    return E;
   return true;
 }
 

@@ -9,14 +9,15 @@
 #ifndef LLVM_PGO_PIPELINE_NESTEDLINK_H
 #define LLVM_PGO_PIPELINE_NESTEDLINK_H
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/Support/Error.h"
+#include "Driver/BuildCommand.h"
+#include "Driver/Plan.h"
+#include "Pipeline/Manifest.h"
 
 namespace llvm::pgo {
 
-/// Runs the link command \p Words for the nested build that is kept in
-/// \p Directory, and returns whether it succeeded. It has said why not.
-Expected<bool> linkNested(StringRef Directory, ArrayRef<std::string> Words);
+/// Like link, in the training build \p Nested.
+Expected<bool> linkForTraining(const Manifest &Nested, const Plan &P,
+                               StringRef Target, const BuildCommand &Plain);
 
 /// \p File as it was linked, if a later step has changed its size; or else \p
 /// File.

@@ -3,6 +3,7 @@
 #include "Pipeline/Search.h"
 #include "Pipeline/Candidates.h"
 #include "Pipeline/NestedBuild.h"
+#include "Pipeline/Planning.h"
 #include "Pipeline/SearchSteps.h"
 #include "Pipeline/TrainingInputs.h"
 #include "Pipeline/TuningFile.h"
@@ -122,12 +123,11 @@ Error Search::save() {
 Expected<Stamp> Search::stampInputs() const {
   Manifest Counting = M;
   Counting.Method = Mode::Instr;
-  Expected<Manifest> Nested =
-      NestedBuild(Counting, flagOptionsFor(Counting, Stage::Generate)).build();
+  Expected<Manifest> Nested = NestedBuild(Counting, Stage::Generate).build();
   if (!Nested)
     return Nested.takeError();
   Stamp Result(path("inputs.stamp"));
-  Result.addStatus(toolPath()).add(nameOf(M.LTO));
+  Result.addStatus(toolPath()).add(nameOf(M.LTO)).add(nameOf(M.Passes));
   Result.addAll(M.Benchmark->Command.Args);
   if (Error E = addTrainingInputs(Result, M, *Nested))
     return E;
@@ -185,6 +185,8 @@ Expected<Comparison> Search::race(const Manifest &Candidate) {
   Opts.Threshold = LeastSpeedup;
   Expected<Comparison> Result = compareSpeed(Leader, *Rival, Opts);
   if (Result && isGain(*Result)) {
+    if (Error E = verifyCandidate(Candidate, !Saved.Place))
+      return E;
     Best = Candidate;
     Leader = *Rival;
     Saved.Place = !Saved.Place;
@@ -227,7 +229,8 @@ Error Search::climb() {
   Expected<std::string> Plugin = findPlugin(M);
   if (!Plugin)
     return Plugin.takeError();
-  std::vector<SearchStep> Steps = searchSteps(M, !Plugin->empty());
+  std::vector<SearchStep> Steps =
+      searchSteps(M, !Plugin->empty() && M.Passes == PassChoice::On);
   double CS = Saved.Training + 2 * Saved.Building;
   SmallVector<std::string> Skipped;
   double Missing = 0;

@@ -15,19 +15,34 @@
 using namespace llvm;
 using namespace llvm::pgo;
 
+/// The command of \p W, with what it prints going to \p Output. What ctest
+/// prints is its own, and a server's depends on when it is stopped.
+static ProcessSpec transcribed(const Manifest &M, const Workload &W,
+                               RunOutput &Output) {
+  ProcessSpec Spec = W.Command;
+  Output = RunOutput();
+  StringRef Group = sys::path::parent_path(M.Directory);
+  StringRef Outer = sys::path::parent_path(sys::path::parent_path(Group));
+  if (W.Kind != Workload::CTest && !W.StopAfter)
+    Spec.OnLine = [&Output, Group, Outer](StringRef Line) {
+      Output.addLine(Line, Group, Outer);
+    };
+  return Spec;
+}
+
 /// Returns whether all commands ran side by side and succeeded. If not, they
 /// have changed nothing but their counts.
-static Expected<bool> trySideBySide(const Manifest &M) {
+static Expected<bool> trySideBySide(const Manifest &M, Transcript &Printed) {
   unsigned Cores = hardware_concurrency().compute_thread_count();
   if (Cores < 2 || M.Training.size() < 2)
     return false;
   // The same commands would be stopped again, in this stage or the next.
   Stamp Stopped(pathIn(sys::path::parent_path(M.Directory), "in-order.stamp"));
   std::vector<ProcessSpec> Specs;
-  for (const Workload &W : M.Training) {
+  for (auto [W, Output] : zip_equal(M.Training, Printed.Runs)) {
     if (W.Kind != Workload::Program || W.StopAfter)
       return false;
-    Specs.emplace_back(W.Command).Prepare = forbidSideEffects;
+    Specs.emplace_back(transcribed(M, W, Output)).Prepare = forbidSideEffects;
     for (const std::string &Word : W.Command.Args)
       Stopped.add(sys::path::filename(Word));
   }
@@ -47,8 +62,8 @@ static Expected<bool> trySideBySide(const Manifest &M) {
 }
 
 static Error runOne(ProcessSet &Processes, const Manifest &M, const Workload &W,
-                    ArrayRef<std::string> Prefix) {
-  ProcessSpec Spec = W.Command;
+                    ArrayRef<std::string> Prefix, RunOutput &Output) {
+  ProcessSpec Spec = transcribed(M, W, Output);
   Spec.Args.insert(Spec.Args.begin(), Prefix.begin(), Prefix.end());
   bool Stops = W.StopAfter > 0;
   if (Stops)
@@ -77,35 +92,60 @@ static Error runOne(ProcessSet &Processes, const Manifest &M, const Workload &W,
           : "training must exit with status 0; accept a failure in a script");
 }
 
-static Error runAll(const Manifest &M, StringRef Samples, RunPrefix Prefix) {
-  for (const Workload &W : M.Training)
-    if (Error E = makeDirectory(W.Command.Directory))
-      return E;
-  if (!Prefix) {
-    if (Error E = prepareCountsDirectory(Samples))
-      return E;
-    Expected<bool> Done = trySideBySide(M);
-    if (!Done || *Done)
-      return Done.takeError();
-  }
-  if (Error E = Prefix ? makeDirectory(Samples, /*Empty=*/true)
-                       : prepareCountsDirectory(Samples))
-    return E;
+static Error runInOrder(const Manifest &M, RunPrefix Prefix, bool Announce,
+                        Transcript &Printed) {
   // One set for all: a command may start a server that the next one uses.
   ProcessSet Processes(/*AdoptOrphans=*/true);
-  for (auto [Index, W] : enumerate(M.Training)) {
+  for (auto [Index, W, Output] : enumerate(M.Training, Printed.Runs)) {
     std::vector<std::string> Shown = W.Command.Args;
     Shown[0] = sys::path::filename(W.Command.Args[0]);
-    M.announce(formatv("training run {0} of {1}: {2}", Index + 1,
-                       M.Training.size(), quoteCommand(Shown)));
-    if (Error E = runOne(Processes, M, W,
-                         Prefix ? Prefix(Index) : std::vector<std::string>()))
+    if (Announce)
+      M.announce(formatv("training run {0} of {1}: {2}", Index + 1,
+                         M.Training.size(), quoteCommand(Shown)));
+    if (Error E =
+            runOne(Processes, M, W,
+                   Prefix ? Prefix(Index) : std::vector<std::string>(), Output))
       return E;
   }
   return Error::success();
 }
 
-Error pgo::runTraining(const Manifest &M, StringRef Samples, RunPrefix Prefix) {
-  Error E = lendingCopies(M, [&] { return runAll(M, Samples, Prefix); });
-  return joinErrors(std::move(E), gatherCounts(Samples));
+/// Calls \p Run when all is in place for the commands.
+static Expected<Transcript> withPlaces(const Manifest &M,
+                                       function_ref<Error(Transcript &)> Run) {
+  for (const Workload &W : M.Training)
+    if (Error E = makeDirectory(W.Command.Directory))
+      return E;
+  Transcript Printed;
+  Printed.Runs.resize(M.Training.size());
+  if (Error E = lendingCopies(M, [&] { return Run(Printed); }))
+    return E;
+  return Printed;
+}
+
+Expected<Transcript> pgo::runTraining(const Manifest &M, StringRef Samples,
+                                      RunPrefix Prefix) {
+  auto Run = [&](Transcript &Printed) -> Error {
+    if (!Prefix) {
+      if (Error E = prepareCountsDirectory(Samples))
+        return E;
+      Expected<bool> Done = trySideBySide(M, Printed);
+      if (!Done || *Done)
+        return Done.takeError();
+    }
+    if (Error E = Prefix ? makeDirectory(Samples, /*Empty=*/true)
+                         : prepareCountsDirectory(Samples))
+      return E;
+    return runInOrder(M, Prefix, /*Announce=*/true, Printed);
+  };
+  return withPlaces(M, [&](Transcript &Printed) {
+    Error E = Run(Printed);
+    return joinErrors(std::move(E), gatherCounts(Samples));
+  });
+}
+
+Expected<Transcript> pgo::rerunTraining(const Manifest &M) {
+  return withPlaces(M, [&](Transcript &Printed) {
+    return runInOrder(M, nullptr, /*Announce=*/false, Printed);
+  });
 }

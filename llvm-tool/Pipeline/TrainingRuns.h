@@ -4,6 +4,7 @@
 #define LLVM_PGO_PIPELINE_TRAININGRUNS_H
 
 #include "Pipeline/Manifest.h"
+#include "Pipeline/Transcript.h"
 
 namespace llvm::pgo {
 
@@ -12,8 +13,11 @@ using RunPrefix = function_ref<std::vector<std::string>(size_t Index)>;
 
 /// Empties \p Samples and runs the training commands of the nested build
 /// \p Nested, which leave their data there. No process outlives this.
-Error runTraining(const Manifest &Nested, StringRef Samples,
-                  RunPrefix Prefix = nullptr);
+Expected<Transcript> runTraining(const Manifest &Nested, StringRef Samples,
+                                 RunPrefix Prefix = nullptr);
+
+/// Runs them in order and without a word, for what they print alone.
+Expected<Transcript> rerunTraining(const Manifest &Nested);
 
 } // namespace llvm::pgo
 

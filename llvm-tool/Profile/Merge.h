@@ -51,6 +51,13 @@ struct InstrMergeOptions : MergeOptions {
   std::string DebugInfoFile;
   std::string BinaryFile;
   unsigned MaxCorrelationWarnings = 5;
+
+  /// For a profile that every clang that we drive reads.
+  static InstrMergeOptions portable() {
+    InstrMergeOptions Opts;
+    Opts.PreviousVersion = true;
+    return Opts;
+  }
 };
 
 enum class SampleLayout { Unchanged, Nested, Flat };

@@ -6,7 +6,6 @@
 #include "llvm/MC/MCPseudoProbe.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/MD5.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -21,17 +20,23 @@ bool Staleness::isTraceLine(StringRef Line) {
          (Line.starts_with("(") && Line.contains(") of samples are "));
 }
 
-void Staleness::addTraceLine(StringRef Line) {
+/// The hashes of its key if the function is global, and if it is local.
+static std::array<uint64_t, 2> keysOf(StringRef Symbol, StringRef Unit) {
+  StringRef Name = GlobalValue::dropLLVMManglingEscape(Symbol);
+  return {MD5Hash(Name), MD5Hash((Unit + ";" + Name).str())};
+}
+
+void Staleness::addUncompared(StringRef Symbol, StringRef Unit) {
+  Uncompared.insert_range(keysOf(Symbol, Unit));
+}
+
+void Staleness::addTraceLine(StringRef Line, StringRef Unit) {
   if (Line.consume_front("Funcname=")) {
     auto [Symbol, Rest] = Line.split(", Hash=");
-    auto [Digits, Source] = Rest.split(" in building ");
     uint64_t Checksum = 0;
-    to_integer(Digits, Checksum);
-    // The line does not say whether the function is local to its file.
-    StringRef Name = GlobalValue::dropLLVMManglingEscape(Symbol);
-    addFunction(MD5Hash(Name), Checksum);
-    addFunction(MD5Hash((sys::path::filename(Source) + ";" + Name).str()),
-                Checksum);
+    to_integer(Rest.split(' ').first, Checksum);
+    for (uint64_t Key : keysOf(Symbol, Unit))
+      addFunction(Key, Checksum);
     return;
   }
   StringRef Ratio = Line.split("callsites' profile are invalid and (").second;
@@ -64,7 +69,8 @@ double Staleness::markStale(ProfileDigest &Profile) const {
     return SeenSamples ? 100.0 * MovedSamples / SeenSamples : 100;
   double Stale = 0;
   for (auto [F, Node] : zip_equal(Profile.Functions, Profile.Graph.Functions)) {
-    F.IsStale = Node.Self && !Current.contains({F.KeyHash, F.CFGHash});
+    F.IsStale = Node.Self && !Current.contains({F.KeyHash, F.CFGHash}) &&
+                !Uncompared.contains(F.KeyHash);
     Stale += F.IsStale ? Node.Self : 0;
   }
   return Stale ? 100 * Stale / Profile.Graph.totalCost() : 0;

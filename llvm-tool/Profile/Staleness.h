@@ -27,7 +27,10 @@ public:
   void addFunction(uint64_t KeyHash, uint64_t CFGHash) {
     Current.insert({KeyHash, CFGHash});
   }
-  void addTraceLine(StringRef Line);
+  /// \p Unit is the name of the file in the keys of its static functions.
+  void addTraceLine(StringRef Line, StringRef Unit);
+  /// Adds a function whose checksum is not known, and is taken to match.
+  void addUncompared(StringRef Symbol, StringRef Unit);
   /// Adds the probe descriptors of an ELF file or object, if it has any.
   void addProbeDescriptors(StringRef Path);
 
@@ -39,6 +42,7 @@ public:
 
 private:
   DenseSet<std::pair<uint64_t, uint64_t>> Current;
+  DenseSet<uint64_t> Uncompared;
   uint64_t MovedSamples = 0;
   uint64_t SeenSamples = 0;
 };

@@ -4,5 +4,6 @@ target_sources(
   Files.cpp
   Heap.cpp
   Process.cpp
+  Records.cpp
   Resources.cpp
   Stamp.cpp)

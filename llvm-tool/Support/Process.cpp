@@ -282,6 +282,11 @@ Expected<ProcessResult> pgo::runProcess(const ProcessSpec &Spec) {
   return std::move(Results->front());
 }
 
+Error pgo::runInPlaceOfUs(ArrayRef<std::string> Args) {
+  execvp(Args[0].c_str(), toArgv(Args).data());
+  return makeFileError(Args[0], "cannot start: " + sys::StrError());
+}
+
 Error pgo::makeProcessError(const Twine &What, const ProcessSpec &Spec,
                             const ProcessResult &Result, const Twine &Remedy) {
   std::string Message = (What + " " + Result.describe()).str();

@@ -80,6 +80,10 @@ bool wasInterrupted();
 
 Expected<ProcessResult> runProcess(const ProcessSpec &Spec);
 
+/// Replaces this process with the command \p Args, and so returns only an
+/// error.
+Error runInPlaceOfUs(ArrayRef<std::string> Args);
+
 /// "<What> exited with status 3", with the command and the end of its output.
 Error makeProcessError(const Twine &What, const ProcessSpec &Spec,
                        const ProcessResult &Result, const Twine &Remedy);

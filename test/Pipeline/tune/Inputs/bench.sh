@@ -5,4 +5,6 @@ home=$(dirname "$1")/..
 test -x "$1" || exit
 # shellcheck source=/dev/null
 . "$(dirname "$0")/outcome.sh"
-outcome "$(cat "$home/compile.rsp" "$home/link.rsp")"
+mode=instr
+llvm-pgo show --showcs "$home/compiler.profile" | grep -q 'Total functions: [1-9]' && mode=cs
+outcome "mode=$mode $(cat "$home/compile.rsp" "$home/link.rsp")"

@@ -1,0 +1,350 @@
+//===- Compile.cpp - The driver in front of the compiler ------------------===//
+//
+// A cold file gets the project's own command. A hot one, or any that is to be
+// trained, starts at the highest rung that its options allow, and goes down
+// while it fails to compile where the project's own command would not.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Driver/Compile.h"
+#include "Driver/CodeHazards.h"
+#include "Driver/CounterRuntime.h"
+#include "Driver/FunctionLists.h"
+#include "Driver/HotFunctions.h"
+#include "Driver/ObjectFiles.h"
+#include "Driver/Options.h"
+#include "Profile/Staleness.h"
+#include "Support/Diagnostics.h"
+#include "Support/Files.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+namespace {
+class Compilation {
+public:
+  Compilation(const Plan &P, const BuildCommand &Plain)
+      : P(P), Plain(Plain), Object(Plain.output()) {}
+
+  Expected<bool> run();
+
+private:
+  /// Whether the object will name its functions, which saves a second run of
+  /// the front end.
+  bool objectListsFunctions() const {
+    return P.counts() && !readsProfile(P.Step) && !hasOwnLTO(Plain.Args);
+  }
+  std::string dependOn(std::string File) { return Inputs.emplace_back(File); }
+
+  Error listByFrontEnd();
+  Error choose();
+  Expected<bool> emitsHotFunction();
+  std::vector<std::string> namingFlags(bool HasPlugin) const;
+  Expected<Outcome> attempt(Rung R);
+  Expected<Outcome> compileCold();
+  Expected<Outcome> compileHot();
+  Expected<Outcome> fallBack(Rung Failed, const Outcome &Failure);
+  Error finishHot(Rung R, std::string WhyNoLTO);
+  Error addDependencies() const;
+
+  const Plan &P;
+  const BuildCommand &Plain;
+  StringRef Object;
+  Notes Written;
+  FileChoice Choice;
+  /// The files of the plan that have had a say.
+  std::vector<std::string> Inputs;
+  /// A frame over the project's limit fails, even where it is only a warning.
+  bool GuardsFrames = true;
+  /// The object's key, once it is in the store.
+  std::string Key;
+};
+} // namespace
+
+static std::string keyOfFile(StringRef Path) {
+  auto File = MemoryBuffer::getFile(Path);
+  return File ? ObjectStore::keyOf((*File)->getBuffer()) : "";
+}
+
+/// A file that does not compile gets no list, and so the plain command.
+Error Compilation::listByFrontEnd() {
+  // Side outputs are named after the output, and go with its directory.
+  std::string Scratch = (Object + ".pgo-list").str();
+  if (Error E = makeDirectory(Scratch))
+    return E;
+  scope_exit Cleanup(
+      [&] { std::ignore = sys::fs::remove_directories(Scratch); });
+  std::string Path = pathIn(Scratch, "front-end.ll");
+  BuildCommand Command = Plain.withValue("-o", Path);
+  Command.MarkerPosition = Command.Args.size() - 1;
+  Expected<Outcome> Listed = Command
+                                 .with({"-w", "-g0", "-S", "-emit-llvm",
+                                        "-Xclang", "-disable-llvm-passes"})
+                                 .run();
+  if (!Listed || !Listed->Succeeded)
+    return Listed.takeError();
+  auto File = readFile(Path);
+  if (File)
+    listFunctionsInIR((*File)->getBuffer(), Written);
+  return File.takeError();
+}
+
+Error Compilation::choose() {
+  Choice = readChoices(P.Directory)[Written.Source];
+  if (!readsProfile(P.Step)) {
+    Choice.Heat = FileChoice::Hot;
+    return objectListsFunctions() ? Error::success() : listByFrontEnd();
+  }
+  dependOn(P.path("choices"));
+  if (P.HasAllChoices)
+    return Error::success();
+  dependOn(P.path("functions"));
+  Expected<HotFunctions> Hot = HotFunctions::read(P);
+  if (!Hot)
+    return Hot.takeError();
+  if (Error E = listByFrontEnd())
+    return E;
+  Hot->choose(Written, Choice);
+  return Error::success();
+}
+
+Expected<bool> Compilation::emitsHotFunction() {
+  dependOn(P.path("functions"));
+  Expected<HotFunctions> Hot = HotFunctions::read(P);
+  if (!Hot)
+    return Hot.takeError();
+  auto File = readFile(Object);
+  if (!File)
+    return File.takeError();
+  ObjectSummary Summary(**File);
+  return Summary.HasBitcode || any_of(Summary.Defined, [&](StringRef Name) {
+           return Hot->isHot(Name);
+         });
+}
+
+/// What gives static functions the names that the profile has for them.
+std::vector<std::string> Compilation::namingFlags(bool HasPlugin) const {
+  std::vector<std::string> Flags;
+  if (Choice.namesAlike({}))
+    return Flags;
+  auto Add = [&](const Twine &Option) {
+    Flags.insert(Flags.end(), {"-mllvm", Option.str()});
+  };
+  if (Choice.IsQualified)
+    Add("-static-func-full-module-prefix=true");
+  if (P.Plugin.empty()) {
+    if (Choice.IsQualified)
+      Add("-static-func-strip-dirname-prefix=" +
+          Twine(Plain.source().count('/') - count(Written.Source, '/')));
+    return Flags;
+  }
+  if (!HasPlugin) {
+    Flags.push_back("-fpass-plugin=" + P.Plugin);
+    Add("-llvm-pgo-skip=all");
+  }
+  if (Choice.IsQualified)
+    Add("-llvm-pgo-unit=" + Written.Source);
+  else
+    Add("-llvm-pgo-suffix=" + namesakeSuffix(Written.Source));
+  for (const std::string &Name : Choice.Namesakes)
+    Add("-llvm-pgo-namesake=" + Name);
+  return Flags;
+}
+
+Expected<Outcome> Compilation::attempt(Rung R) {
+  auto File = readFile(dependOn(P.flagFile(R)));
+  if (!File)
+    return File.takeError();
+  std::vector<std::string> Flags = splitResponseFile((*File)->getBuffer());
+  if (R != Rung::Cold) {
+    append_range(Flags,
+                 namingFlags(is_contained(Flags, "-fpass-plugin=" + P.Plugin)));
+    if (!isTimed(P.Step))
+      Flags.emplace_back("-w");
+    else if (GuardsFrames && any_of(Plain.Args, [](StringRef Arg) {
+               return Arg.starts_with("-Wframe-larger-than");
+             }))
+      Flags.emplace_back("-Werror=frame-larger-than");
+  }
+  Expected<Outcome> Result = Plain.with(Flags).run();
+  if (!Result)
+    return Result;
+  // A compiler cache replays standard error, so the trace survives a hit.
+  Written.Trace.clear();
+  Result->takeLines([&](StringRef Line) {
+    if (!P.TracesMatching || !Staleness::isTraceLine(Line))
+      return false;
+    Written.Trace.push_back(Line.str());
+    return true;
+  });
+  return Result;
+}
+
+Expected<Outcome> Compilation::compileCold() {
+  Written.Decision = "cold: compiled plainly";
+  Expected<Outcome> Result = attempt(Rung::Cold);
+  if (!Result || !Result->Succeeded || Choice.Heat == FileChoice::Cold)
+    return Result;
+  Expected<bool> Emits = emitsHotFunction();
+  if (!Emits)
+    return Emits.takeError();
+  return *Emits ? compileHot() : std::move(Result);
+}
+
+Error Compilation::finishHot(Rung R, std::string WhyNoLTO) {
+  std::string Twin;
+  TwinTraits Traits;
+  if (R == Rung::Twinned) {
+    if (Error E = takeSection(Object, ".llvm.lto").moveInto(Twin))
+      return E;
+    if (Error E = examineForLTO({Twin, Object}, Traits).moveInto(WhyNoLTO))
+      return E;
+  }
+  if (objectListsFunctions()) {
+    auto File = readFile(Object);
+    if (Error E =
+            File ? listCountedFunctions(**File, Written) : File.takeError())
+      return E;
+  }
+  // The link that runs a project's own LTO is ours, and adds the runtime.
+  if (P.counts() && !hasOwnLTO(Plain.Args))
+    if (Error E = embedCounterRuntime(P.CounterRuntime, Object))
+      return E;
+  Written.Decision = readsProfile(P.Step) ? "hot" : "trained";
+  Written.Decision +=
+      WhyNoLTO.empty() ? ", with LTO" : ", without LTO of ours: " + WhyNoLTO;
+  Key = keyOfFile(Object);
+  return ObjectStore(P.Directory)
+      .add(Key, Plain, WhyNoLTO.empty() ? Twin : "", Traits);
+}
+
+Expected<Outcome> Compilation::fallBack(Rung Failed, const Outcome &Failure) {
+  Expected<Outcome> AsGiven = Plain.run();
+  if (!AsGiven || !AsGiven->Succeeded)
+    return AsGiven;
+  if (GuardsFrames && StringRef(AsGiven->Messages).contains("frame size")) {
+    GuardsFrames = false;
+    return compileHot();
+  }
+  auto Tell = [&](StringRef How) {
+    reportWarning(Plain.source() + " is compiled " + How +
+                  ", as it otherwise fails:\n  " + Failure.cause());
+  };
+  std::string Why = "it fails with more of our flags";
+  for (Rung R : {Rung::Native, Rung::Cautious}) {
+    if (R <= Failed || (R == Rung::Cautious && !readsProfile(P.Step)))
+      continue;
+    Expected<Outcome> Result = attempt(R);
+    if (!Result)
+      return Result;
+    if (!Result->Succeeded)
+      continue;
+    Tell(R == Rung::Native ? "without LTO"
+                           : "without LTO, our passes or more inlining");
+    if (Error E = finishHot(R, Why))
+      return E;
+    return Result;
+  }
+  Tell(readsProfile(P.Step) ? "without the profile" : "without being trained");
+  Written.Decision = "compiled plainly: " + Why;
+  return Plain.run();
+}
+
+Expected<Outcome> Compilation::compileHot() {
+  std::string WhyNoLTO;
+  if (hasOwnLTO(Plain.Args))
+    WhyNoLTO = "it has the project's";
+  else if (!P.WantsLTO)
+    WhyNoLTO = "LTO is off";
+  else if (std::string Option = compileOptionAgainstLTO(Plain.Args);
+           !Option.empty())
+    WhyNoLTO = "it has the option " + Option;
+  else if (Choice.IsQualified && !P.HasPasses)
+    WhyNoLTO = "another file has its name";
+  Rung First = WhyNoLTO.empty() ? Rung::Twinned : Rung::Native;
+  Expected<Outcome> Result = attempt(First);
+  if (!Result)
+    return Result;
+  if (!Result->Succeeded)
+    return fallBack(First, *Result);
+  if (Error E = finishHot(First, WhyNoLTO))
+    return E;
+  return Result;
+}
+
+/// The flags of a cold file are the project's alone, so this is not left to the
+/// compiler.
+Error Compilation::addDependencies() const {
+  StringRef Path = Plain.valueOf("-MF");
+  auto File = MemoryBuffer::getFile(Path);
+  if (!File)
+    return Error::success();
+  // CMake's Makefiles take the first prerequisite for the source file.
+  StringRef Rules = (*File)->getBuffer();
+  size_t End = Rules.find('\n');
+  while (End < Rules.size() && End && Rules[End - 1] == '\\')
+    End = Rules.find('\n', End + 1);
+  std::string Text = Rules.take_front(End).str();
+  for (const std::string &Input : Inputs) {
+    Text += " \\\n  ";
+    for (char C : Input) {
+      if (C == ' ' || C == '#' || C == '$')
+        Text += C == '$' ? '$' : '\\';
+      Text += C;
+    }
+  }
+  return writeFileIfChanged(Path, Text.append(Rules.substr(End)));
+}
+
+/// Assembly has no profile, and a precompiled header serves hot and cold files.
+static bool isCodeToOptimize(const BuildCommand &Command) {
+  StringRef Language = Command.valueOf("-x");
+  if (Language.empty())
+    return !is_contained({".s", ".sx", ".h", ".hh", ".hpp", ".hxx"},
+                         sys::path::extension(Command.source()).lower());
+  return !Language.ends_with("-header") && !Language.starts_with("assembler");
+}
+
+Expected<bool> Compilation::run() {
+  std::string OldKey = keyOfFile(Object);
+  dependOn(P.path("plan"));
+  Written.Source = P.nameOf(Plain.source());
+  Written.IsLeftAlone = hasOwnProfiling(Plain.Args);
+  auto Compile = [&]() -> Expected<Outcome> {
+    if (P.Step == Stage::Plain || Written.IsLeftAlone ||
+        !isCodeToOptimize(Plain)) {
+      Written.Decision = Written.IsLeftAlone
+                             ? "compiled plainly: the project profiles it"
+                             : "compiled plainly";
+      return Plain.run();
+    }
+    if (Error E = choose())
+      return E;
+    return Choice.Heat == FileChoice::Hot ? compileHot() : compileCold();
+  };
+  Expected<Outcome> Result = Compile();
+  if (!Result) {
+    // The object may be half finished, and would look up to date.
+    std::ignore = sys::fs::remove(Object);
+    return Result.takeError();
+  }
+  if (!Result->show())
+    return false;
+  if (!OldKey.empty() && OldKey != Key)
+    ObjectStore(P.Directory).remove(OldKey);
+  Written.Unit = Choice.IsQualified ? StringRef(Written.Source)
+                                    : sys::path::filename(Written.Source);
+  if (Error E = Written.save(Object))
+    return E;
+  if (Error E = addDependencies())
+    return E;
+  return true;
+}
+
+Expected<bool> pgo::compile(const Plan &P, const BuildCommand &Plain) {
+  return Compilation(P, Plain).run();
+}

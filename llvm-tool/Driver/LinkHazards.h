@@ -1,0 +1,16 @@
+//===- LinkHazards.h - Which twins a link may take ------------------------===//
+
+#ifndef LLVM_PGO_DRIVER_LINKHAZARDS_H
+#define LLVM_PGO_DRIVER_LINKHAZARDS_H
+
+#include "Driver/LinkInputs.h"
+
+namespace llvm::pgo {
+
+/// Makes each object's twin its replacement, unless LTO might then change what
+/// the link gives. Returns a line for people about each twin.
+std::string chooseTwins(const LinkOptions &Options, LinkInputs &Inputs);
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_DRIVER_LINKHAZARDS_H

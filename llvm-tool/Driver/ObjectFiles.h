@@ -1,0 +1,36 @@
+//===- ObjectFiles.h - Reading and editing relocatable objects ------------===//
+
+#ifndef LLVM_PGO_DRIVER_OBJECTFILES_H
+#define LLVM_PGO_DRIVER_OBJECTFILES_H
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBufferRef.h"
+#include <vector>
+
+namespace llvm::pgo {
+
+/// What an object shows the linker. Its names point into the object's bytes.
+struct ObjectSummary {
+  /// Its global symbols.
+  std::vector<StringRef> Defined, Undefined;
+  /// The functions that another module may replace, in a shared library.
+  std::vector<StringRef> Preemptible;
+  /// Whether it has constructors or destructors of the default priority.
+  bool HasConstructors = false;
+  /// Whether it is bitcode, or has some for the linker beside its machine code.
+  bool HasBitcode = false;
+
+  /// It is empty for a file that is no object.
+  explicit ObjectSummary(MemoryBufferRef Object);
+};
+
+/// What the section \p Name holds; nothing if \p Object has no such section.
+StringRef sectionOf(MemoryBufferRef Object, StringRef Name);
+
+/// Removes the section \p Name from the ELF object at \p Path, and returns what
+/// it held.
+Expected<std::string> takeSection(StringRef Path, StringRef Name);
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_DRIVER_OBJECTFILES_H

@@ -1,0 +1,173 @@
+//===- Planning.cpp - Writing the driver's plan for a stage ---------------===//
+
+#include "Pipeline/Planning.h"
+#include "Driver/CounterRuntime.h"
+#include "Driver/HotFunctions.h"
+#include "Driver/Toolchain.h"
+#include "Pipeline/TuningFile.h"
+#include "Profile/Merge.h"
+#include "Support/Files.h"
+#include "Support/Resources.h"
+#include "Support/Stamp.h"
+#include "llvm/Support/FileUtilities.h"
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+// Every build needs the answer, and the compiler is slow to ask.
+Expected<std::string> pgo::findPlugin(const Manifest &M) {
+  auto StampFor = [&](StringRef Answer) {
+    return Stamp(M.path("plugin.stamp"))
+        .addAll(M.Compiler)
+        .addStatus(M.Compiler[0])
+        .addStatus(toolPath())
+        .add(Answer);
+  };
+  for (const std::string &Answer : {Toolchain::pluginPath(), std::string()})
+    if (StampFor(Answer).isCurrent())
+      return Answer;
+  Expected<std::string> Answer = Toolchain(M.Compiler).usablePlugin();
+  if (Answer)
+    if (Error E = StampFor(*Answer).save())
+      return E;
+  return Answer;
+}
+
+StringRef pgo::directoryFor(const Manifest &M, Stage Step) {
+  // A search keeps a training build of each kind.
+  return M.Tunes && isSampling(M.Method) && Step == Stage::Generate
+             ? nameOf(M.Method)
+             : nameOf(Step);
+}
+
+static std::vector<Notes> notesOf(const Manifest &Built) {
+  std::vector<Notes> Files;
+  for (const std::string &Object : Built.Objects)
+    if (std::optional<Notes> File = Notes::read(Object))
+      Files.push_back(std::move(*File));
+  return Files;
+}
+
+/// Writes the form of \p Profile that the compiler is given.
+static Error prepareForCompiler(Mode Method, StringRef Profile,
+                                StringRef Output) {
+  std::string Scratch = (Output + ".new").str();
+  FileRemover Remover(Scratch);
+  StringRef Source = Profile;
+  if (!isSampling(Method)) {
+    // Clang takes a function whose counts are all zero to be cold, and
+    // optimizes it for size. With no record, it is built as it was before.
+    InstrMergeOptions Opts = InstrMergeOptions::portable();
+    Opts.Sparse = true;
+    if (Error E =
+            mergeInstrProfiles(WeightedFile{Profile.str()}, Scratch, Opts))
+      return E;
+    Source = Scratch;
+  }
+  auto Bytes = readFile(Source);
+  if (!Bytes)
+    return Bytes.takeError();
+  return writeFileIfChanged(Output, (*Bytes)->getBuffer());
+}
+
+/// Decides for the files that the training build at \p Trained has listed. With
+/// no such build, the driver lists each file's functions itself.
+static Error chooseFiles(Plan &P, StringRef Profile, StringRef Trained) {
+  Expected<HotFunctions> Hot = HotFunctions::ofProfile(Profile);
+  if (!Hot)
+    return Hot.takeError();
+  FileChoices Choices;
+  if (!Trained.empty())
+    if (std::optional<Manifest> Built =
+            expectedToOptional(Manifest::read(Trained)))
+      for (const Notes &File : notesOf(*Built))
+        Hot->choose(File, Choices[File.Source]);
+  P.HasAllChoices = !Choices.empty();
+  if (Error E = Hot->save(P))
+    return E;
+  return saveChoices(P.Directory, Choices);
+}
+
+Error pgo::writePlan(const Manifest &M, StringRef Directory, Stage Step,
+                     StringRef Profile) {
+  Plan P;
+  P.Directory = Directory;
+  if (Error E = findPlugin(M).moveInto(P.Plugin))
+    return E;
+  bool IsOuter = Directory == M.Directory;
+  P.TracesMatching = IsOuter && !M.CheckedInProfile.empty();
+  std::string Trained =
+      P.TracesMatching || !readsProfile(Step)
+          ? ""
+          : M.path(directoryFor(M, Stage::Generate) + "/manifest");
+  auto StampFiles = [&] {
+    Stamp Result(P.path("plan.stamp"));
+    Result.addContents(M.path("manifest")).add(nameOf(Step));
+    Result.add(formatTuning(M.Method, M.Tuned)).addContents(Trained);
+    for (const std::string &File : counterRuntimeSources())
+      Result.addStatus(File);
+    for (const std::string &File : P.files())
+      Result.addStatus(File);
+    return Result.addStatus(toolPath()).addStatus(P.Plugin).addStatus(Profile);
+  };
+  if (StampFiles().isCurrent())
+    return Error::success();
+
+  FlagOptions Opts;
+  Opts.Method = M.Method;
+  P.IsSampled = isSampling(M.Method);
+  Opts.Step = P.Step = Step;
+  Opts.LTO = M.LTO;
+  Opts.Tuned = M.Tuned;
+  Opts.KeepsSections = M.HasLinkerScript;
+  Opts.TraceMatching = P.TracesMatching;
+  // The first counters go in long before LTO, which would only cost time.
+  P.WantsLTO = M.LTO != LTOKind::Off && (!P.counts() || readsProfile(Step));
+  P.Compilers = M.CompilerPaths;
+  P.Roots = {M.SourceDir, M.BinaryDir};
+  if (!IsOuter)
+    P.Roots.push_back(P.path("build"));
+  if (P.counts()) {
+    Opts.CounterRuntime = P.CounterRuntime = P.path("counters.o");
+    if (Error E = buildCounterRuntime(
+            M.Compiler, P.CounterRuntime,
+            Step == Stage::Annotate ? "" : P.path("samples")))
+      return E;
+  }
+  if (readsProfile(Step)) {
+    if (Error E = prepareForCompiler(M.Method, Profile, P.compilerProfile()))
+      return E;
+    Opts.setInputs(P.compilerProfile(),
+                   M.Passes == PassChoice::On ? P.Plugin : "");
+    P.HasPasses = Opts.hasPasses();
+    if (Error E = chooseFiles(P, Profile, Trained))
+      return E;
+  }
+  if (Error E = P.save(Opts))
+    return E;
+  return StampFiles().save();
+}
+
+Expected<bool> pgo::separateNamesakes(const Manifest &Built, Mode Method) {
+  FileChoices Old = readChoices(Built.Directory);
+  FileChoices New = findNamesakes(notesOf(Built), Method);
+  bool Removed = false;
+  for (const std::string &Object : Built.Objects)
+    if (std::optional<Notes> File = Notes::read(Object))
+      if (!New[File->Source].namesAlike(Old[File->Source]))
+        Removed |= !sys::fs::remove(Object, /*IgnoreNonExisting=*/false);
+  if (Error E = saveChoices(Built.Directory, New))
+    return E;
+  return Removed;
+}
+
+bool pgo::isLeftAlone(const Manifest &Built) {
+  bool Found = false;
+  for (const std::string &Object : Built.Objects) {
+    std::optional<Notes> File = Notes::read(Object);
+    if (File && !File->IsLeftAlone)
+      return false;
+    Found |= File.has_value();
+  }
+  return Found;
+}

@@ -1,0 +1,32 @@
+//===- Planning.h - Writing the driver's plan for a stage -----------------===//
+
+#ifndef LLVM_PGO_PIPELINE_PLANNING_H
+#define LLVM_PGO_PIPELINE_PLANNING_H
+
+#include "Pipeline/Manifest.h"
+
+namespace llvm::pgo {
+
+/// Our pass plug-in, or "" unless the group's compiler can load it.
+Expected<std::string> findPlugin(const Manifest &M);
+
+/// The name of the directory, in that of \p M, where \p Step is built.
+StringRef directoryFor(const Manifest &M, Stage Step);
+
+/// Writes the plan for \p Step of the group \p M into \p Directory. A stage
+/// that reads a profile gets \p Profile. Builds depend on these files, so each
+/// changes only if it must.
+Error writePlan(const Manifest &M, StringRef Directory, Stage Step,
+                StringRef Profile);
+
+/// Once the training build \p Built has compiled each file, this finds the
+/// static functions that share a name. It removes the objects in which they do
+/// not have names of their own yet, and returns whether there were any.
+Expected<bool> separateNamesakes(const Manifest &Built, Mode Method);
+
+/// Whether the project profiles all of the group's files in a way of its own.
+bool isLeftAlone(const Manifest &Built);
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_PIPELINE_PLANNING_H

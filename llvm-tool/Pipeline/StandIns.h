@@ -1,0 +1,29 @@
+//===- StandIns.h - Other files in the training build's places ------------===//
+//
+// Training commands name the training build's files, and may need what only
+// that build has. So to run them on other files, those take these places.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_PGO_PIPELINE_STANDINS_H
+#define LLVM_PGO_PIPELINE_STANDINS_H
+
+#include "Support/Files.h"
+#include <list>
+
+namespace llvm::pgo {
+
+/// The originals are back at the end of the scope.
+class StandIns {
+public:
+  /// Puts a copy of \p File at \p Place.
+  Error add(StringRef File, const std::string &Place);
+  bool empty() const { return Originals.empty(); }
+
+private:
+  std::list<SetAside> Originals;
+};
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_PIPELINE_STANDINS_H
