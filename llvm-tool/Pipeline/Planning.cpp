@@ -5,11 +5,11 @@
 #include "Driver/HotFunctions.h"
 #include "Driver/Toolchain.h"
 #include "Pipeline/TuningFile.h"
-#include "Profile/Merge.h"
+#include "Profile/CompilerProfile.h"
 #include "Support/Files.h"
 #include "Support/Resources.h"
 #include "Support/Stamp.h"
-#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -46,28 +46,6 @@ static std::vector<Notes> notesOf(const Manifest &Built) {
     if (std::optional<Notes> File = Notes::read(Object))
       Files.push_back(std::move(*File));
   return Files;
-}
-
-/// Writes the form of \p Profile that the compiler is given.
-static Error prepareForCompiler(Mode Method, StringRef Profile,
-                                StringRef Output) {
-  std::string Scratch = (Output + ".new").str();
-  FileRemover Remover(Scratch);
-  StringRef Source = Profile;
-  if (!isSampling(Method)) {
-    // Clang takes a function whose counts are all zero to be cold, and
-    // optimizes it for size. With no record, it is built as it was before.
-    InstrMergeOptions Opts = InstrMergeOptions::portable();
-    Opts.Sparse = true;
-    if (Error E =
-            mergeInstrProfiles(WeightedFile{Profile.str()}, Scratch, Opts))
-      return E;
-    Source = Scratch;
-  }
-  auto Bytes = readFile(Source);
-  if (!Bytes)
-    return Bytes.takeError();
-  return writeFileIfChanged(Output, (*Bytes)->getBuffer());
 }
 
 /// Decides for the files that the training build at \p Trained has listed. With
@@ -135,7 +113,7 @@ Error pgo::writePlan(const Manifest &M, StringRef Directory, Stage Step,
       return E;
   }
   if (readsProfile(Step)) {
-    if (Error E = prepareForCompiler(M.Method, Profile, P.compilerProfile()))
+    if (Error E = prepareForCompiler(Profile, P.compilerProfile()))
       return E;
     Opts.setInputs(P.compilerProfile(),
                    M.Passes == PassChoice::On ? P.Plugin : "");

@@ -9,6 +9,7 @@ target_sources(
   CallGraphFromXRay.cpp
   CallGraphLoader.cpp
   CallPaths.cpp
+  CompilerProfile.cpp
   ContextTree.cpp
   Conversion.cpp
   CounterFiles.cpp
