@@ -48,5 +48,7 @@ config.substitutions += [
 config.available_features.add(platform.machine())
 if len(os.sched_getaffinity(0)) > 1:
     config.available_features.add("several-cores")
+if shutil.which("gfortran"):
+    config.available_features.add("gfortran")
 if shutil.which("qemu-aarch64") and shutil.which("aarch64-linux-gnu-gcc"):
     config.available_features.add("aarch64-emulator")

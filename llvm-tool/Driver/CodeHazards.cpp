@@ -45,7 +45,8 @@ static std::string examineDefinition(const GlobalObject &Object,
                                      const TargetLibraryInfoImpl &Library) {
   // The order of a section's contents is that of the objects in the link.
   const auto *Variable = dyn_cast<GlobalVariable>(&Object);
-  if (Object.hasSection() || (Variable && Variable->hasImplicitSection()))
+  if ((Object.hasSection() && Object.getSection() != ".text.startup") ||
+      (Variable && Variable->hasImplicitSection()))
     return "has a section of its own";
   const auto *F = dyn_cast<Function>(&Object);
   if (!F)

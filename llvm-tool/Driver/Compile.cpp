@@ -196,20 +196,28 @@ Expected<Outcome> Compilation::compileCold() {
 }
 
 Error Compilation::finishHot(Rung R, std::string WhyNoLTO) {
-  std::string Twin;
+  auto File = readFile(Object);
+  if (!File)
+    return File.takeError();
+  StringRef Twin;
   TwinTraits Traits;
   if (R == Rung::Twinned) {
-    if (Error E = takeSection(Object, ".llvm.lto").moveInto(Twin))
-      return E;
+    Twin = sectionOf(**File, ".llvm.lto");
     if (Error E = examineForLTO({Twin, Object}, Traits).moveInto(WhyNoLTO))
       return E;
+    // The plug-in makes modules of one name safe to link.
+    if (P.HasPasses)
+      Traits.ModuleName = ObjectStore::keyOf(Twin);
   }
-  if (objectListsFunctions()) {
-    auto File = readFile(Object);
-    if (Error E =
-            File ? listCountedFunctions(**File, Written) : File.takeError())
+  if (objectListsFunctions())
+    if (Error E = listCountedFunctions(**File, Written))
       return E;
-  }
+  // GNU ld -r damages the call graph, and lld then refuses the object.
+  SmallVector<StringRef> Unwanted = {".llvm.call-graph-profile"};
+  if (R == Rung::Twinned)
+    Unwanted.push_back(".llvm.lto");
+  if (Error E = writeWithoutSections(Object, **File, Unwanted))
+    return E;
   // The link that runs a project's own LTO is ours, and adds the runtime.
   if (P.counts() && !hasOwnLTO(Plain.Args))
     if (Error E = embedCounterRuntime(P.CounterRuntime, Object))

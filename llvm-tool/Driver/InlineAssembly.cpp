@@ -70,7 +70,8 @@ bool pgo::isSelfContainedAssembly(StringRef Text) {
   SmallVector<StringRef> Statements;
   SplitString(Chosen, Statements, "\n;");
   return all_of(Statements, [](StringRef Statement) {
+    // On AArch64, the sign of a comment also stands right before a number.
     return Statement.ltrim().starts_with("#") ||
-           isSelfContainedStatement(Statement);
+           isSelfContainedStatement(Statement.split("# ").first);
   });
 }

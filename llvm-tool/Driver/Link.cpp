@@ -141,8 +141,8 @@ Expected<bool> Linker::replaceWithPlain(const Outcome &Failure) {
   return Replaced;
 }
 
-// Such as a C99 inline function with no external definition, which links only
-// while each call of it is inlined.
+// Some code links only if it is inlined as in the plain build, such as a C99
+// inline function with no external definition.
 Expected<Outcome> Linker::fallBack(Outcome Failure) {
   for (Outcome Latest = Failure; !Latest.Succeeded;) {
     Expected<bool> Replaced = replaceWithPlain(Latest);

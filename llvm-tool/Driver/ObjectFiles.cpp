@@ -52,20 +52,18 @@ StringRef pgo::sectionOf(MemoryBufferRef Object, StringRef Name) {
   return "";
 }
 
-Expected<std::string> pgo::takeSection(StringRef Path, StringRef Name) {
-  auto Bytes = readFile(Path);
-  if (!Bytes)
-    return Bytes.takeError();
-  auto File = ELF64LEObjectFile::create(**Bytes);
-  if (!File)
-    return createFileError(Path, File.takeError());
+Error pgo::writeWithoutSections(StringRef Path, MemoryBufferRef Object,
+                                ArrayRef<StringRef> Names) {
+  if (all_of(Names,
+             [&](StringRef Name) { return sectionOf(Object, Name).empty(); }))
+    return Error::success();
+  auto File = cantFail(ELF64LEObjectFile::create(Object));
   objcopy::CommonConfig Config;
   Config.InputFilename = Path;
-  cantFail(Config.ToRemove.addMatcher(objcopy::NameOrPattern::create(
-      Name, objcopy::MatchStyle::Literal, [](Error E) { return E; })));
-  if (Error E = writeFile(Path, [&](raw_ostream &OS) {
-        return objcopy::elf::executeObjcopyOnBinary(Config, {}, *File, OS);
-      }))
-    return E;
-  return sectionOf(**Bytes, Name).str();
+  for (StringRef Name : Names)
+    cantFail(Config.ToRemove.addMatcher(objcopy::NameOrPattern::create(
+        Name, objcopy::MatchStyle::Literal, [](Error E) { return E; })));
+  return writeFile(Path, [&](raw_ostream &OS) {
+    return objcopy::elf::executeObjcopyOnBinary(Config, {}, File, OS);
+  });
 }

@@ -3,6 +3,7 @@
 #ifndef LLVM_PGO_DRIVER_OBJECTFILES_H
 #define LLVM_PGO_DRIVER_OBJECTFILES_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBufferRef.h"
 #include <vector>
@@ -27,9 +28,9 @@ struct ObjectSummary {
 /// What the section \p Name holds; nothing if \p Object has no such section.
 StringRef sectionOf(MemoryBufferRef Object, StringRef Name);
 
-/// Removes the section \p Name from the ELF object at \p Path, and returns what
-/// it held.
-Expected<std::string> takeSection(StringRef Path, StringRef Name);
+/// Replaces the file at \p Path with \p Object, less the sections \p Names.
+Error writeWithoutSections(StringRef Path, MemoryBufferRef Object,
+                           ArrayRef<StringRef> Names);
 
 } // namespace llvm::pgo
 

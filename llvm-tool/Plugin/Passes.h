@@ -15,6 +15,7 @@ namespace llvm::pgo {
 PreservedAnalyses nameUnit(Module &M, ModuleAnalysisManager &MAM);
 PreservedAnalyses nameNamesakes(Module &M, ModuleAnalysisManager &MAM);
 PreservedAnalyses nameForThinLTO(Module &M, ModuleAnalysisManager &MAM);
+PreservedAnalyses restoreNames(Module &M, ModuleAnalysisManager &MAM);
 
 PreservedAnalyses inlineEarlyExits(Module &M, ModuleAnalysisManager &MAM);
 PreservedAnalyses inlineRecursion(Module &M, ModuleAnalysisManager &MAM);

@@ -30,6 +30,8 @@ enum class Position {
   AfterInlining,
   /// When the module is about to be summarized for ThinLTO.
   BeforeThinLink,
+  /// In a fat object, once the bitcode has been put aside.
+  BeforeMachineCode,
 };
 
 template <typename Unit> struct PluginPass {
@@ -56,7 +58,8 @@ static constexpr PluginPass<Module> ModulePasses[] = {
     {"fast-paths", Position::AfterInlining, addFastPaths},
     {"hot-switches", Position::AfterInlining, lowerHotSwitches},
     {"field-copies", Position::AfterInlining, copyByField},
-    {"name-for-thinlto", Position::BeforeThinLink, nameForThinLTO}};
+    {"name-for-thinlto", Position::BeforeThinLink, nameForThinLTO},
+    {"restore-names", Position::BeforeMachineCode, restoreNames}};
 
 static constexpr PluginPass<Function> FunctionPasses[] = {
     {"mark-unpredictable", Position::Peephole, markUnpredictable}};
@@ -150,8 +153,10 @@ static void registerPasses(PassBuilder &Builder) {
   Builder.registerOptimizerEarlyEPCallback(
       [Added = false](ModulePassManager &Passes, OptimizationLevel,
                       ThinOrFullLTOPhase) mutable {
-        if (!std::exchange(Added, true))
-          addPassesAt<ModulePasses>(Position::AfterInlining, Passes);
+        addPassesAt<ModulePasses>(std::exchange(Added, true)
+                                      ? Position::BeforeMachineCode
+                                      : Position::AfterInlining,
+                                  Passes);
       });
   Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
                                              OptimizationLevel,

@@ -8,7 +8,8 @@
 // two modules may agree in both. It keeps such functions apart, as it imports
 // one only from the module of its caller. But it takes another module's
 // variable for the importer's own, and so never imports it, although it has
-// already decided to drop the original. Variables therefore get a suffix.
+// already decided to drop the original. Variables therefore get a suffix, which
+// a fat object's machine code loses again, as tools may look for them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -116,6 +117,8 @@ PreservedAnalyses pgo::nameNamesakes(Module &M, ModuleAnalysisManager &) {
   return PreservedAnalyses::none();
 }
 
+static constexpr StringLiteral SuffixNote = "llvm-pgo.suffix";
+
 /// Depends only on which symbols \p M defines, and so on no path. Two modules
 /// that agree in all of those have nothing to import from each other.
 static std::string suffixOf(const Module &M) {
@@ -152,5 +155,21 @@ PreservedAnalyses pgo::nameForThinLTO(Module &M, ModuleAnalysisManager &MAM) {
   }
   if (!Pinned.empty())
     appendToCompilerUsed(M, Pinned);
+  M.getOrInsertNamedMetadata(SuffixNote)
+      ->addOperand(
+          MDNode::get(M.getContext(), MDString::get(M.getContext(), Suffix)));
+  return PreservedAnalyses::none();
+}
+
+PreservedAnalyses pgo::restoreNames(Module &M, ModuleAnalysisManager &) {
+  NamedMDNode *Note = M.getNamedMetadata(SuffixNote);
+  if (!Note)
+    return PreservedAnalyses::all();
+  StringRef Suffix =
+      cast<MDString>(Note->getOperand(0)->getOperand(0))->getString();
+  for (GlobalValue &GV : concat<GlobalValue>(M.globals(), M.aliases()))
+    if (StringRef Name = GV.getName(); Name.consume_back(Suffix))
+      GV.setName(Name.str());
+  Note->eraseFromParent();
   return PreservedAnalyses::none();
 }
