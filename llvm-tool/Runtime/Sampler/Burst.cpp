@@ -16,6 +16,7 @@
 #include "Runtime/Sampler/Windows.h"
 #include <algorithm>
 #include <pthread.h>
+#include <utility>
 
 using namespace llvm::pgo;
 using namespace llvm::pgo::sampler;
@@ -63,6 +64,11 @@ static Trace trace(Thread &Self, SignalFrame Frame) {
     if (Self.Fault) {
       Registers[REG_RIP] = Self.Fault;
       Self.Fault = 0;
+      break;
+    }
+    if (ThreadScratch.Changed) {
+      Registers[REG_RIP] = std::exchange(ThreadScratch.Changed, 0);
+      CodeCache::invalidate();
       break;
     }
     const LogEntry &Last = Cursor[-1];
@@ -115,11 +121,19 @@ bool sampler::interruptBurst(Thread &Self, int Signal, SignalFrame Frame) {
     return true;
   }
   greg_t *Registers = Frame.registers();
+  if (Registers[REG_RIP] == reinterpret_cast<greg_t>(copyCodeFault)) {
+    Registers[REG_RIP] = reinterpret_cast<greg_t>(copyCodeFailed);
+    return true;
+  }
   if (!CodeCache::contains(Registers[REG_RIP]))
     return false;
   Origin From = CodeCache::originOf(Registers[REG_RIP]);
-  if (From.Borrowed != Origin::Copied)
+  if (From.Borrowed == Origin::Check) {
+    Registers[REG_RCX] = ThreadScratch.Spill;
+    Registers[REG_R11] = ThreadScratch.SecondSpill;
+  } else if (From.Borrowed != Origin::Copied) {
     Registers[From.Borrowed] = ThreadScratch.Spill;
+  }
   Self.Fault = From.Address;
   ThreadScratch.Spill = Registers[REG_RCX];
   ThreadScratch.SecondSpill = Registers[REG_RAX];

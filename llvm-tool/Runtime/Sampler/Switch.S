@@ -95,6 +95,16 @@ function leaveCache
   .endr
   ret
 
+function copyCode
+  mov %rdx, %rcx
+function copyCodeFault
+  rep movsb
+  mov $1, %eax
+  ret
+function copyCodeFailed
+  xor %eax, %eax
+  ret
+
 function jumpToHandler
   mov %r8, %rsp
   xor %eax, %eax

@@ -19,13 +19,15 @@ namespace llvm::pgo::sampler {
 struct Scratch {
   /// The program's %rcx, or another register that has been borrowed.
   uint64_t Spill;
-  /// The program's %rax.
+  /// The program's %rax, or its %r11 during a check.
   uint64_t SecondSpill;
   /// Of the indirect branch being taken.
   uint64_t Target;
   /// The next entry of the log.
   struct LogEntry *Cursor;
   uint64_t SamplerStack;
+  /// The program's code that a check has found to differ from its copy, or 0.
+  uint64_t Changed;
 };
 static_assert(offsetof(Scratch, SamplerStack) == 32, "Switch.S knows this");
 
@@ -38,6 +40,12 @@ extern __thread Scratch ThreadScratch;
 void enterCache(greg_t *Registers, void *Extended, uint64_t Features,
                 const void *Code);
 void leaveCache();
+
+/// Returns false after a fault, whose handler has to go on from copyCodeFault
+/// at copyCodeFailed.
+bool copyCode(void *To, uint64_t From, uint64_t Size);
+void copyCodeFault();
+void copyCodeFailed();
 
 /// Jumps to a signal handler with \p Stack as the stack pointer.
 [[noreturn]] void jumpToHandler(int Signal, siginfo_t *Info, void *Context,

@@ -73,10 +73,15 @@ inline uint64_t readClock(clockid_t Clock) {
 /// The kernel reads the set before it refuses the operation, so the error
 /// tells whether it could.
 inline bool isReadable(uint64_t Address) {
-
   return Address >= PageSize &&
          systemCall(SYS_rt_sigprocmask, -1, alignDown(Address, 8), 0, 8) !=
              -EFAULT;
+}
+
+/// The kernel refuses this advice for a page that is not writable.
+inline bool isWritable(uint64_t Page) {
+  constexpr int PopulateWrite = 23;
+  return !systemCall(SYS_madvise, Page, PageSize, PopulateWrite);
 }
 
 constexpr uint64_t signalBit(int Signal) { return uint64_t(1) << (Signal - 1); }

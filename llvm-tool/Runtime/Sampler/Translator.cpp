@@ -3,10 +3,15 @@
 // A block runs from a branch target to the next unconditional branch:
 //
 //   header          its address, and the next block of its bucket
-//   checked entry   for indirect branches: on to the next block unless it is
-//   ours spilled entry   reloads %rax and %rcx body            the program's
-//   instructions exits           each logs itself and jumps to another block,
-//   or leaves
+//   indirect entry  on to the next block unless the branch's target is this one
+//   spilled entry   reloads %rax
+//   body            stretches of the program's instructions, each with a check
+//   exits           each logs itself and jumps to another block, or leaves
+//
+// A stretch ends with a branch. Its check compares the CRC of the program's
+// bytes with that of the bytes that were translated, each time that it runs:
+// nothing tells of a change to code, and another thread or process can make one
+// in the middle of a burst.
 //
 // Added code changes no flag and nothing on the stack, and the return addresses
 // there are the real ones. Whatever can fault comes before any effect that
@@ -17,6 +22,7 @@
 #include "Runtime/Sampler/Translator.h"
 #include "Runtime/Sampler/Log.h"
 #include "Runtime/Sampler/Switch.h"
+#include "Runtime/Sampler/System.h"
 #include <Zydis/Zydis.h>
 #include <algorithm>
 #include <cstring>
@@ -27,23 +33,57 @@ using namespace llvm::pgo::sampler;
 
 namespace {
 /// As instructions encode them.
-enum Register : uint8_t { RAX = 0, RCX = 1, RBX = 3, RSI = 6, RDI = 7 };
+enum Register : uint8_t {
+  RAX = 0,
+  RCX = 1,
+  RBX = 3,
+  RSI = 6,
+  RDI = 7,
+  R11 = 11
+};
 
 struct BlockHeader {
   uint64_t Address;
   uint64_t Next;
 };
 
-// Offsets in the cache of the two ways to leave it: with %rax and %rcx spilled,
-// where an empty bucket leads, and with only %rcx spilled.
-constexpr uint32_t IndirectLeave = 0, DirectLeave = 12;
+// Offsets in the cache of the ways to leave it: with %rax and %rcx spilled,
+// where an empty bucket leads; with only %rcx spilled; and from a failed check.
+constexpr uint32_t IndirectLeave = 0, DirectLeave = 12, ChangedLeave = 26;
 
-// Offsets in a block.
-constexpr uint32_t SpilledEntry = 30, Body = SpilledEntry + 18;
+// Offsets in a block. Its body starts with %rcx spilled.
+constexpr uint32_t SpilledEntry = 30, Body = SpilledEntry + 9;
 
 // Code behind a conditional branch may never run, so blocks are kept short.
 constexpr unsigned MaxInstructions = 48, MaxConditionals = 4;
 static_assert(MaxInstructions <= LogEntry::MaxInstructions);
+constexpr unsigned MaxBytes = MaxInstructions * ZYDIS_MAX_INSTRUCTION_LENGTH;
+
+/// The program's code at one moment, so that a block and its checks agree. It
+/// is taken in aligned words, none of which reaches into another page.
+class Snapshot {
+public:
+  Snapshot(uint64_t Address, uint64_t Limit);
+
+  /// Less than the limit where there is more than a block needs, or where the
+  /// code has to run in place.
+  uint64_t end() const { return End; }
+  const uint8_t *bytesAt(uint64_t Address) const {
+    return reinterpret_cast<const uint8_t *>(Words) + (Address - Begin);
+  }
+  uint64_t wordAt(uint64_t Address) const {
+    return Words[(Address - Begin) / 8];
+  }
+
+private:
+  uint64_t Begin, End;
+  uint64_t Words[MaxBytes / 8 + 2];
+};
+
+struct Instruction {
+  ZydisDecodedInstruction Decoded;
+  ZydisDecoderContext Context;
+};
 
 class Assembler {
 public:
@@ -75,7 +115,7 @@ public:
   }
 
   void loadConstant(Register To, uint64_t Value) {
-    emit({0x48, uint8_t(0xb8 + To)});
+    emit({uint8_t(0x48 | To >> 3), uint8_t(0xb8 + To % 8)});
     emitValue(Value);
   }
   void load(Register To, size_t Field) { moveScratch(0x8b, To, Field); }
@@ -87,7 +127,8 @@ protected:
 private:
   /// \p Field is an offset in the Scratch of whichever thread runs the code.
   void moveScratch(uint8_t Opcode, Register R, size_t Field) {
-    emit({0x64, 0x48, Opcode, uint8_t(R << 3 | 4), 0x25});
+    emit({0x64, uint8_t(0x48 | R >> 3 << 2), Opcode, uint8_t(R % 8 << 3 | 4),
+          0x25});
     emitValue<int32_t>(reinterpret_cast<char *>(&ThreadScratch) + Field -
                        static_cast<char *>(__builtin_thread_pointer()));
   }
@@ -96,7 +137,7 @@ private:
 class BlockTranslator : Assembler {
 public:
   BlockTranslator(Translations &Cache, uint64_t Address, uint64_t End)
-      : Assembler(Cache), Address(Address), End(End) {
+      : Assembler(Cache), Address(Address), Original(Address, End) {
     ZydisDecoderInit(&Decoder, ZYDIS_MACHINE_MODE_LONG_64,
                      ZYDIS_STACK_WIDTH_64);
   }
@@ -114,6 +155,8 @@ private:
 
   uint32_t emitEntry(uint32_t Next);
   void emitBody();
+  Outcome translateStretch();
+  void emitCheck(uint64_t End);
   Outcome translateInstruction();
   Outcome translateBranch();
   Outcome translateIndirect(ExitKind Kind);
@@ -124,9 +167,7 @@ private:
   void markOrigin(int Borrowed);
   void borrow(Register R, int Index);
 
-  const uint8_t *bytes() const {
-    return reinterpret_cast<const uint8_t *>(Address);
-  }
+  const uint8_t *bytes() const { return Original.bytesAt(Address); }
   uint64_t next() const { return Address + Inst.length; }
   bool isRIPRelative() const {
     return Inst.attributes & ZYDIS_ATTRIB_HAS_MODRM &&
@@ -136,7 +177,8 @@ private:
     return {{Address, Target, 0, Inst.length}, Instructions};
   }
 
-  uint64_t Address, End;
+  uint64_t Address;
+  Snapshot Original;
   ZydisDecoder Decoder;
   ZydisDecoderContext Context;
   ZydisDecodedInstruction Inst;
@@ -147,6 +189,29 @@ private:
   unsigned NumConditionals = 0;
 };
 } // namespace
+
+Snapshot::Snapshot(uint64_t Address, uint64_t Limit)
+    : Begin(alignDown(Address, 8)), End(std::min(Limit, Address + MaxBytes)) {
+  // Writable code could change the rest of its own stretch, after the check.
+  for (uint64_t Page = alignDown(Address, PageSize); Page < End;
+       Page += PageSize)
+    if (!isReadable(Page) || isWritable(Page))
+      End = std::max(Address, Page);
+  if (End != Address && !copyCode(Words, Begin, alignUp(End, 8) - Begin))
+    End = Address;
+}
+
+static bool isBranch(const ZydisDecodedInstruction &Inst) {
+  switch (Inst.meta.category) {
+  case ZYDIS_CATEGORY_CALL:
+  case ZYDIS_CATEGORY_COND_BR:
+  case ZYDIS_CATEGORY_RET:
+  case ZYDIS_CATEGORY_UNCOND_BR:
+    return true;
+  default:
+    return false;
+  }
+}
 
 /// Instructions that enter the kernel, are meant to trap, or change what the
 /// added code relies on.
@@ -169,9 +234,11 @@ static bool mustRunInPlace(const ZydisDecodedInstruction &Inst) {
     break;
   }
   switch (Inst.mnemonic) {
+  case ZYDIS_MNEMONIC_CPUID: // Programs serialize with it after a patch.
   case ZYDIS_MNEMONIC_MWAITX:
   case ZYDIS_MNEMONIC_POPF:
   case ZYDIS_MNEMONIC_POPFQ:
+  case ZYDIS_MNEMONIC_SERIALIZE:
   case ZYDIS_MNEMONIC_UD0:
   case ZYDIS_MNEMONIC_UD1:
   case ZYDIS_MNEMONIC_UD2:
@@ -221,12 +288,11 @@ void BlockTranslator::emitDirectExit(Branch B, ExitKind Kind) {
   emitLog(B, Kind);
   if (Kind != ExitKind::Stop) {
     // The displacement is aligned, so that it can change while it runs.
-    constexpr uint32_t SkipSize = 2, LoadSize = 9, JumpSize = 5;
-    uint32_t Padding = -(here() + SkipSize + LoadSize + 1) % 4;
-    emit({0xe3, uint8_t(Padding + LoadSize + JumpSize)}); // jrcxz
+    constexpr uint32_t SkipSize = 2, JumpSize = 5;
+    uint32_t Padding = -(here() + SkipSize + 1) % 4;
+    emit({0xe3, uint8_t(Padding + JumpSize)}); // jrcxz
     for (; Padding; --Padding)
-      emit({0x64}); // A repeated %fs prefix takes no time.
-    load(RCX, offsetof(Scratch, Spill));
+      emit({0x2e}); // A branch ignores a %cs prefix, which takes no time.
     uint32_t Block = findBlock(Cache, B.Edge.To);
     Cache.Table->Exits[Cache.NumExits - 1].Link =
         jump(Block ? Block + Body : DirectLeave);
@@ -372,22 +438,11 @@ BlockTranslator::Outcome BlockTranslator::translateRIPRelative() {
 }
 
 BlockTranslator::Outcome BlockTranslator::translateInstruction() {
-  if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&Decoder, &Context, bytes(),
-                                                End - Address, &Inst)) ||
-      mustRunInPlace(Inst))
-    return Outcome::Refused;
   ++Instructions;
-  switch (Inst.meta.category) {
-  case ZYDIS_CATEGORY_CALL:
-  case ZYDIS_CATEGORY_COND_BR:
-  case ZYDIS_CATEGORY_RET:
-  case ZYDIS_CATEGORY_UNCOND_BR:
+  if (isBranch(Inst))
     return Inst.encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY
                ? translateBranch()
                : Outcome::Refused;
-  default:
-    break;
-  }
   if (isRIPRelative())
     return translateRIPRelative();
   markOrigin(Origin::Copied);
@@ -395,15 +450,71 @@ BlockTranslator::Outcome BlockTranslator::translateInstruction() {
   return Outcome::GoOn;
 }
 
+/// Checks the code from Address to \p End, with crc32 because it changes no
+/// flag. %rcx must be spilled, and is reloaded.
+__attribute__((target("crc32"))) void BlockTranslator::emitCheck(uint64_t End) {
+  store(R11, offsetof(Scratch, SecondSpill));
+  markOrigin(Origin::Check);
+  loadConstant(R11, Address);
+  emit({0xb9, 0, 0, 0, 0}); // mov $0, %ecx
+  uint32_t Expected = 0;
+  for (uint64_t Word = alignDown(Address, 8); Word < End; Word += 8) {
+    Expected = __builtin_ia32_crc32di(Expected, Original.wordAt(Word));
+    int32_t Offset = Word - Address;
+    emit({0xf2, 0x49, 0x0f, 0x38, 0xf1}); // crc32q Offset(%r11), %rcx
+    if (Offset <= INT8_MAX) {
+      emit({0x4b, uint8_t(Offset)});
+    } else {
+      emit({0x8b});
+      emitValue(Offset);
+    }
+  }
+  emit({0x8d, 0x89}); // lea -Expected(%rcx), %ecx
+  emitValue(-Expected);
+  emit({0xe3, 5}); // jrcxz, over the jump
+  jump(ChangedLeave);
+  load(R11, offsetof(Scratch, SecondSpill));
+  load(RCX, offsetof(Scratch, Spill));
+}
+
+/// %rcx must be spilled.
+BlockTranslator::Outcome BlockTranslator::translateStretch() {
+  // The check comes first, and has to know where the stretch ends.
+  Instruction Stretch[MaxInstructions], *Last = Stretch;
+  uint64_t End = Address;
+  Outcome AtEnd = Outcome::GoOn;
+  while (Last != Stretch + MaxInstructions - Instructions) {
+    if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(
+            &Decoder, &Last->Context, Original.bytesAt(End),
+            Original.end() - End, &Last->Decoded)) ||
+        mustRunInPlace(Last->Decoded)) {
+      AtEnd = Outcome::Refused;
+      break;
+    }
+    End += Last->Decoded.length;
+    if (isBranch(Last++->Decoded))
+      break;
+  }
+  emitCheck(End);
+  for (const Instruction *Next = Stretch; Next != Last; ++Next) {
+    Inst = Next->Decoded;
+    Context = Next->Context;
+    if (Outcome Result = translateInstruction(); Result != Outcome::GoOn)
+      return Result;
+    Address = next();
+  }
+  return AtEnd;
+}
+
 void BlockTranslator::emitBody() {
   Outcome Last = Outcome::GoOn;
-  while (Instructions != MaxInstructions &&
-         NumConditionals != MaxConditionals &&
-         (Last = translateInstruction()) == Outcome::GoOn)
-    Address = next();
-  if (Last == Outcome::Ended)
-    return;
-  store(RCX, offsetof(Scratch, Spill));
+  while (Last == Outcome::GoOn && Instructions != MaxInstructions &&
+         NumConditionals != MaxConditionals) {
+    Last = translateStretch();
+    if (Last == Outcome::Ended)
+      return;
+    store(RCX, offsetof(Scratch, Spill));
+  }
   emitDirectExit({{Address, Address, 0, 0}, Instructions},
                  Last == Outcome::Refused ? ExitKind::Stop
                                           : ExitKind::Continue);
@@ -419,11 +530,12 @@ uint32_t BlockTranslator::emitEntry(uint32_t Next) {
   emit({0xe3, 5});                // jrcxz, to the spilled entry
   jump(Next);
   load(RAX, offsetof(Scratch, SecondSpill));
-  load(RCX, offsetof(Scratch, Spill));
   return Block;
 }
 
 uint32_t BlockTranslator::run() {
+  if (Original.end() == Address)
+    return 0;
   uint32_t &Bucket = Cache.Table->Buckets[uint16_t(Address)];
   uint32_t Block = emitEntry(Bucket);
   emitBody();
@@ -444,6 +556,9 @@ void sampler::startTranslations(Translations &Cache) {
   Out.emit({0xff, 0xe0}); // jmp *%rax
   Out.store(RAX, offsetof(Scratch, SecondSpill));
   Out.jump(IndirectLeave);
+  Out.store(R11, offsetof(Scratch, Changed));
+  Out.load(R11, offsetof(Scratch, SecondSpill));
+  Out.jump(DirectLeave);
 }
 
 uint32_t sampler::findBlock(const Translations &Cache, uint64_t Address) {
@@ -461,7 +576,7 @@ uint32_t sampler::findBlock(const Translations &Cache, uint64_t Address) {
 
 uint32_t sampler::translateBlock(Translations &Cache, uint64_t Address,
                                  uint64_t End) {
-  return Address == End ? 0 : BlockTranslator(Cache, Address, End).run();
+  return BlockTranslator(Cache, Address, End).run();
 }
 
 void sampler::linkExit(Translations &Cache, const Exit &From, uint32_t Block) {

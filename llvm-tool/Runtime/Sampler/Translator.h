@@ -21,12 +21,13 @@ struct Exit {
 
 /// Says which of the program's instructions the code from Offset on stands for.
 struct Origin {
-  static constexpr int Copied = -1;
+  static constexpr int Copied = -1, Check = -2;
 
   uint64_t Address;
   uint32_t Offset;
-  /// Copied if the bytes are the program's, one for one. Else the code is for a
-  /// single instruction, and this register (REG_*) is in Scratch::Spill.
+  /// Copied if the bytes are the program's, one for one. Check if the code
+  /// checks the program's, with %rcx and %r11 spilled. Else it is for a single
+  /// instruction, and this register (REG_*) is in Scratch::Spill.
   int Borrowed;
 };
 
@@ -46,7 +47,7 @@ struct Translations {
 
   /// Whether any one block would fit.
   bool hasRoom() const {
-    return Size + 4096 < CodeSize && NumExits + 64 < MaxExits &&
+    return Size + 8192 < CodeSize && NumExits + 64 < MaxExits &&
            NumOrigins + 64 < MaxOrigins;
   }
 
@@ -66,7 +67,7 @@ void startTranslations(Translations &Cache);
 uint32_t findBlock(const Translations &Cache, uint64_t Address);
 
 /// Translates code from \p Address, reading nothing from \p End on. Returns 0
-/// if there is nothing to read.
+/// if none of it may be copied.
 uint32_t translateBlock(Translations &Cache, uint64_t Address, uint64_t End);
 
 /// Makes a direct exit go to \p Block without leaving the cache. Needs no lock.

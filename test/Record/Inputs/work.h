@@ -46,6 +46,19 @@ static inline void handle(int Signal, void (*Handler)(int, siginfo_t *, void *),
   assert(!sigaction(Signal, &Action, NULL));
 }
 
+#ifdef __x86_64__
+/// A system call that no library can interpose.
+static inline long rawCall(long Number, long A, long B, long C, long D, long E,
+                           long F) {
+  register long R10 asm("r10") = D, R8 asm("r8") = E, R9 asm("r9") = F;
+  asm volatile("syscall"
+               : "+a"(Number)
+               : "D"(A), "S"(B), "d"(C), "r"(R10), "r"(R8), "r"(R9)
+               : "rcx", "r11", "memory");
+  return Number;
+}
+#endif
+
 /// Has \p Timer send its signal this often; 0 stops it.
 static inline void setTimer(int Timer, long Microseconds) {
   struct itimerval Value = {{0, Microseconds}, {0, Microseconds}};
