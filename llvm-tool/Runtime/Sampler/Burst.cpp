@@ -45,7 +45,7 @@ static uint64_t translationBudget() {
 static Trace trace(Thread &Self, SignalFrame Frame) {
   greg_t *Registers = Frame.registers();
   LogEntry *&Cursor = ThreadScratch.Cursor;
-  Trace Result = {Cursor = Self.logEnd() - LogCapacity, nullptr, 0, 0, true};
+  Trace Result = {Cursor = Self.logEnd() - LogCapacity, nullptr, 0, 0, nullptr, true};
   // A page fault in the sampler's memory must not be timed as the program's.
   constexpr unsigned EntriesPerPage = PageSize / sizeof(LogEntry);
   for (unsigned I = 0; I != LogCapacity; I += EntriesPerPage)
@@ -54,6 +54,7 @@ static Trace trace(Thread &Self, SignalFrame Frame) {
   const LogEntry *Via = nullptr;
   while (const void *Code = CodeCache::blockFor(Registers[REG_RIP], Via)) {
     (void)*static_cast<const volatile char *>(Code);
+    Result.LastStay = Cursor;
     uint64_t Entered = __builtin_ia32_rdtsc();
     enterCache(Registers, Frame.extendedState(),
                Frame.extendedLayout().xstate_bv, Code);
@@ -87,6 +88,14 @@ static Trace trace(Thread &Self, SignalFrame Frame) {
   return Result;
 }
 
+/// Stalls cannot be told from the cost of new code. All of a short process's
+/// bursts have some, so one that has settled in a loop is taken again.
+static Trace traceWarm(Thread &Self, SignalFrame Frame) {
+  Trace First = trace(Self, Frame);
+  bool HasSettled = !First.WasCut && First.End - First.LastStay > LogCapacity / 2;
+  return First.Entries > 1 && HasSettled ? trace(Self, Frame) : First;
+}
+
 static void runBursts(Thread &Self, SignalFrame Frame, uint64_t Weight) {
   constexpr greg_t TrapFlag = 1 << 8;
   if (Frame.registers()[REG_EFL] & TrapFlag || !faultsAreIntercepted() ||
@@ -98,7 +107,7 @@ static void runBursts(Thread &Self, SignalFrame Frame, uint64_t Weight) {
   for (uint64_t Left =
            std::clamp<uint64_t>(Weight / UnitWeight, 1, MaxBurstsPerTick);
        Left; --Left) {
-    Trace Burst = trace(Self, Frame);
+    Trace Burst = traceWarm(Self, Frame);
     if (Burst.Begin == Burst.End) {
       ++TheChannel->Untraced;
       break;

@@ -14,6 +14,8 @@ struct Trace {
   const LogEntry *Begin, *End;
   /// Spent in the cache, which was entered this many times.
   uint64_t Cycles, Entries;
+  /// Where the log was when the cache was last entered.
+  const LogEntry *LastStay;
   /// It ended at something that has to run in place.
   bool WasCut;
 };

@@ -8,11 +8,11 @@
 
 #include "work.h"
 
-// The loop does not stall: a process this short has no time to measure stalls.
 #define LOOP(Name)                                                             \
   NOINLINE void *Name(void *Unused) {                                          \
+    unsigned long Value = 3;                                                   \
     _Pragma("nounroll") for (int I = 0; I != 400000; ++I) asm volatile(        \
-        ".rept 10; nop; .endr # " #Name);                                      \
+        "imul %0, %0 # " #Name : "+r"(Value));                                 \
     return NULL;                                                               \
   }
 
