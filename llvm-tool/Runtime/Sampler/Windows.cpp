@@ -142,7 +142,7 @@ static uint64_t nativeCycles(const Trace &Burst, const Totals &Sum) {
   // Generous bounds on what tracing adds. New code is cold in every cache and
   // predictor, and each entry after the first follows a change to the code.
   constexpr uint64_t PerBurst = 1000, PerReentry = 8000, PerDistinctExit = 600,
-                     PerIndirect = 12, PerBranch = 3;
+                     PerIndirect = 12, PerBranch = 5;
   uint64_t Tracing = PerBurst + (Burst.Entries - 1) * PerReentry +
                      Sum.Distinct * PerDistinctExit +
                      Sum.Indirect * PerIndirect + Sum.Branches * PerBranch;
