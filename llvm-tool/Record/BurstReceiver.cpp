@@ -29,10 +29,11 @@ Error BurstReceiver::open(uint64_t Period) {
   Shared->Period = Period;
 
   // LD_PRELOAD has no quoting.
-  Library = samplerPath();
-  if (StringRef(Library).find_first_of(" :$") != StringRef::npos) {
-    LibraryFD = ::open(Library.c_str(), O_RDONLY | O_CLOEXEC);
-    Library = ("/proc/" + Twine(getpid()) + "/fd/" + Twine(LibraryFD)).str();
+  Directory = samplerDirectory();
+  if (StringRef(Directory).find_first_of(" :$") != StringRef::npos) {
+    DirectoryFD = ::open(Directory.c_str(), O_RDONLY | O_CLOEXEC);
+    Directory =
+        ("/proc/" + Twine(getpid()) + "/fd/" + Twine(DirectoryFD)).str();
   }
   return Error::success();
 }
@@ -40,8 +41,8 @@ Error BurstReceiver::open(uint64_t Period) {
 BurstReceiver::~BurstReceiver() {
   if (Shared)
     shmdt(Shared);
-  if (LibraryFD >= 0)
-    ::close(LibraryFD);
+  if (DirectoryFD >= 0)
+    ::close(DirectoryFD);
 }
 
 Program::Environment BurstReceiver::environment() const {
@@ -49,7 +50,7 @@ Program::Environment BurstReceiver::environment() const {
     std::string Old = sys::Process::GetEnv(Name).value_or("");
     return std::pair(Name.str(), Old.empty() ? Ours : Old + ":" + Ours);
   };
-  return {Joined("LD_PRELOAD", Library),
+  return {Joined("LD_PRELOAD", Directory + PlatformToken + PreloadName),
           // GCC's AddressSanitizer would refuse to start after the sampler.
           Joined("ASAN_OPTIONS", "verify_asan_link_order=0"),
           {ChannelVariable, (Twine(SegmentID) + ":" + Twine(Token)).str()}};
@@ -96,7 +97,7 @@ static void writeSample(const SamplePacket &Sample, StringRef Rest, Stamp At,
 }
 
 static void writeMessage(const Slot &Message, PerfDataWriter &Writer,
-                         std::vector<Stamp> &Execs) {
+                         std::vector<CoverageChange> &Changes) {
   Stamp At = {Message.Pid, Message.Tid, Message.Time};
   StringRef Packets = StringRef(Message.Packets, sizeof(Message.Packets))
                           .take_front(Message.Size);
@@ -109,12 +110,19 @@ static void writeMessage(const Slot &Message, PerfDataWriter &Writer,
     Packets = Packets.drop_front(Bytes.size());
     switch (Header->Kind) {
     case PacketKind::Exec:
-      Execs.push_back(At);
-      [[fallthrough]];
     case PacketKind::Fork:
+      Changes.push_back({At, Header->Kind == PacketKind::Exec
+                                 ? CoverageChange::Program
+                                 : CoverageChange::Thread});
+      [[fallthrough]];
     case PacketKind::Exit:
       if (auto Task = take<TaskPacket>(Bytes))
         writeTask(*Task, At, Writer);
+      break;
+    case PacketKind::Withdrawal:
+      if (auto Notice = take<WithdrawalPacket>(Bytes);
+          Notice && Notice->Cause <= Obstacle::Last)
+        Changes.push_back({At, CoverageChange::Withdrawal, Notice->Cause});
       break;
     case PacketKind::Mapping:
       if (auto Map = take<MappingPacket>(Bytes))
@@ -128,7 +136,7 @@ static void writeMessage(const Slot &Message, PerfDataWriter &Writer,
   }
 }
 
-std::vector<Stamp> BurstReceiver::drain(PerfDataWriter &Writer) {
+std::vector<CoverageChange> BurstReceiver::drain(PerfDataWriter &Writer) {
   // A message begun during the scan could depend on one that the scan missed.
   uint64_t Horizon = Shared->NextTicket;
   std::vector<std::pair<uint64_t, unsigned>> Ready;
@@ -138,13 +146,13 @@ std::vector<Stamp> BurstReceiver::drain(PerfDataWriter &Writer) {
       Ready.emplace_back(Shared->Slots[I].Ticket, I);
   sort(Ready);
 
-  std::vector<Stamp> Execs;
+  std::vector<CoverageChange> Changes;
   for (auto [Ticket, Index] : Ready) {
-    writeMessage(Shared->Slots[Index], Writer, Execs);
+    writeMessage(Shared->Slots[Index], Writer, Changes);
     Shared->States[Index] = Channel::Free;
   }
   reclaimAbandonedSlots();
-  return Execs;
+  return Changes;
 }
 
 /// Frees the slots of senders that were killed while filling them.
@@ -170,4 +178,3 @@ void BurstReceiver::close() { Shared->Closed = true; }
 uint64_t BurstReceiver::numBursts() const { return Shared->Bursts; }
 uint64_t BurstReceiver::numUntraced() const { return Shared->Untraced; }
 uint64_t BurstReceiver::numLost() const { return Shared->Lost; }
-uint64_t BurstReceiver::numSandboxes() const { return Shared->Sandboxes; }

@@ -3,15 +3,11 @@
 #ifndef LLVM_PGO_RECORD_BURSTRECEIVER_H
 #define LLVM_PGO_RECORD_BURSTRECEIVER_H
 
+#include "Record/Coverage.h"
 #include "Record/Program.h"
 #include "Trace/PerfDataWriter.h"
 
 namespace llvm::pgo {
-
-namespace sampler {
-struct Channel;
-struct Slot;
-} // namespace sampler
 
 class BurstReceiver {
 public:
@@ -22,9 +18,9 @@ public:
   /// What makes a program load the sampler and find this receiver.
   Program::Environment environment() const;
 
-  /// Writes the messages that have arrived. Returns those execs among them that
-  /// the sampler has started in.
-  std::vector<PerfDataWriter::Stamp> drain(PerfDataWriter &Writer);
+  /// Writes the messages that have arrived. Returns what they say of where the
+  /// sampler runs.
+  std::vector<CoverageChange> drain(PerfDataWriter &Writer);
 
   /// Stops the samplers, in processes that live on.
   void close();
@@ -32,7 +28,6 @@ public:
   uint64_t numBursts() const;
   uint64_t numUntraced() const;
   uint64_t numLost() const;
-  uint64_t numSandboxes() const;
 
 private:
   void reclaimAbandonedSlots();
@@ -40,8 +35,8 @@ private:
   sampler::Channel *Shared = nullptr;
   int SegmentID = -1;
   uint64_t Token = 0;
-  std::string Library;
-  int LibraryFD = -1;
+  std::string Directory;
+  int DirectoryFD = -1;
   /// The ticket that each unfinished slot had when it was last looked at.
   std::map<unsigned, uint64_t> Unfinished;
   std::chrono::steady_clock::time_point LastReclaimed;

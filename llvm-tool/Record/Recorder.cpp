@@ -13,6 +13,7 @@
 
 using namespace llvm;
 using namespace llvm::pgo;
+using sampler::Obstacle;
 
 static constexpr uint64_t Second = 1000000000;
 
@@ -74,6 +75,36 @@ static Expected<int> recordWithPerf(const RecordOptions &Options,
 }
 
 namespace {
+struct Explanation {
+  /// Goes on from "processes that".
+  StringRef Cause;
+  StringRef Remedy;
+};
+} // namespace
+
+static Explanation explain(Obstacle Cause) {
+  switch (Cause) {
+  case Obstacle::NoSampler:
+    return {"ran without the sampler", ""};
+  case Obstacle::MemoryLimit:
+    return {"had a limit on memory ('ulimit -v' or 'ulimit -d')",
+            "lift the limit, which the sampler's memory would count against"};
+  case Obstacle::LockedMemory:
+    return {"locked all their memory",
+            "have the program leave out its call of mlockall"};
+  case Obstacle::Sandbox:
+    return {"installed a seccomp filter", "turn the program's sandbox off"};
+  case Obstacle::RawFaultHandler:
+    return {"installed a fault handler by a raw system call",
+            "have the program install it with sigaction"};
+  case Obstacle::RawThread:
+    return {"ran threads or children that pthread_create or fork did not make",
+            ""};
+  }
+  llvm_unreachable("unknown obstacle");
+}
+
+namespace {
 /// A recording that we write ourselves: of bursts, of timer samples, or of
 /// bursts with timer samples for the programs that have none.
 class Recording {
@@ -88,6 +119,7 @@ private:
   std::chrono::microseconds drainInterval() const;
   void drain(bool IsLast);
   void finish();
+  void reportWithdrawals() const;
 
   const RecordOptions &Options;
   SampleSource Source;
@@ -95,6 +127,8 @@ private:
   Program Child;
   std::optional<TimerSampler> Timer;
   std::unique_ptr<PerfDataWriter> Writer;
+  /// The number of processes that the sampler has left, for each cause.
+  std::map<Obstacle, unsigned> Withdrawals;
 };
 } // namespace
 
@@ -138,9 +172,12 @@ void Recording::drain(bool IsLast) {
   if (Timer)
     Timer->collect();
   if (Bursts)
-    for (PerfDataWriter::Stamp Exec : Bursts->drain(*Writer))
+    for (const CoverageChange &Change : Bursts->drain(*Writer)) {
+      if (Change.Kind == CoverageChange::Withdrawal)
+        ++Withdrawals[Change.Cause];
       if (Timer)
-        Timer->exclude(Exec);
+        Timer->apply(Change);
+    }
   // The loader may take this long to reach the sampler.
   if (Timer)
     Timer->write(*Writer, Bursts && !IsLast ? 2 * Second : 0);
@@ -149,6 +186,21 @@ void Recording::drain(bool IsLast) {
     if (Bursts)
       Bursts->close();
     Timer.reset();
+  }
+}
+
+/// This is a warning where samples are missing, or branches were asked for. A
+/// filter is one too, since ticks that are under way can still break it.
+void Recording::reportWithdrawals() const {
+  for (auto [Cause, Count] : Withdrawals) {
+    Explanation Why = explain(Cause);
+    std::string Message = (Options.Output + ": branch sampling stopped in " +
+                           Twine(Count) + " process(es) that " + Why.Cause)
+                              .str();
+    if (!Timer || Options.NeedsBranches || Cause == Obstacle::Sandbox)
+      reportWarning(Message, Why.Remedy);
+    else if (!Options.Quiet)
+      reportNote(Message);
   }
 }
 
@@ -170,11 +222,7 @@ void Recording::finish() {
     reportWarning(Output +
                       ": recording stopped early: " + toString(std::move(E)),
                   "the file is valid, and holds what was recorded until then");
-  if (Bursts && Bursts->numSandboxes())
-    reportWarning(Output + ": sampling stopped in " +
-                      Twine(Bursts->numSandboxes()) +
-                      " process(es) that installed a seccomp filter",
-                  "turn the program's sandbox off, or pass --source=timer");
+  reportWithdrawals();
   if (Options.Quiet)
     return;
 
@@ -187,10 +235,11 @@ void Recording::finish() {
     reportNote(Twine(Bursts->numUntraced() * 100 / Ticks) +
                "% of the time went to code that cannot be traced, such as "
                "generated code");
-  if (Timer && !Timer->sampledPrograms().empty())
-    reportNote("these ran without the sampler, and have timer samples with no "
-               "branches: " +
-               join(Timer->sampledPrograms(), ", "));
+  if (Timer)
+    for (const auto &[Cause, Programs] : Timer->sampledPrograms())
+      reportNote(
+          "these " + explain(Cause).Cause +
+          ", and have timer samples with no branches: " + join(Programs, ", "));
 }
 
 Expected<int> Recording::run(StringRef Executable) {

@@ -1,6 +1,7 @@
 //===- Sources.cpp - Where samples can come from --------------------------===//
 
 #include "Record/Sources.h"
+#include "Runtime/Sampler/Channel.h"
 #include "Support/Resources.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/Errno.h"
@@ -25,8 +26,14 @@ StringRef pgo::describe(SampleSource Source) {
   llvm_unreachable("unknown source");
 }
 
-std::string pgo::samplerPath() {
-  return resourcePath("libllvm-pgo-sampler.so");
+std::string pgo::samplerDirectory() { return resourcePath("sampler"); }
+
+bool pgo::hasMemoryLimit(int Pid) {
+  return any_of(sampler::MemoryResources, [&](int Resource) {
+    rlimit Limit;
+    return !syscall(SYS_prlimit64, Pid, Resource, nullptr, &Limit) &&
+           sampler::limitsMemory(Limit.rlim_cur);
+  });
 }
 
 int pgo::openPerfEvent(perf_event_attr &Attr, int Pid, int CPU) {
@@ -68,8 +75,11 @@ std::optional<std::string> pgo::whyUnavailable(SampleSource Source) {
 #ifdef __x86_64__
     if (!__builtin_cpu_supports("avx"))
       return "they need a processor with AVX";
-    if (!sys::fs::exists(samplerPath()))
-      return "'" + samplerPath() + "' is missing";
+    if (!sys::fs::exists(samplerDirectory()))
+      return "'" + samplerDirectory() + "' is missing";
+    if (hasMemoryLimit(0))
+      return "the sampler's memory would count against 'ulimit -v' or "
+             "'ulimit -d'";
     return std::nullopt;
 #else
     return "they need an x86-64 processor";

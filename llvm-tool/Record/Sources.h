@@ -25,8 +25,12 @@ std::optional<std::string> whyUnavailable(SampleSource Source);
 /// Why the sampler would not run in the executable \p Path, if it would not.
 std::optional<std::string> whyNoBurstsIn(StringRef Path);
 
-/// The library to preload for software bursts.
-std::string samplerPath();
+/// Whether the process \p Pid, or this one for 0, has a limit that the
+/// sampler's memory would count against.
+bool hasMemoryLimit(int Pid);
+
+/// The directory of the libraries for software bursts.
+std::string samplerDirectory();
 
 /// Returns the descriptor, or -1 with errno set.
 int openPerfEvent(perf_event_attr &Attr, int Pid, int CPU);

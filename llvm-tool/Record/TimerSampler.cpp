@@ -12,10 +12,15 @@
 
 using namespace llvm;
 using namespace llvm::pgo;
+using sampler::Obstacle;
 using Stamp = PerfDataWriter::Stamp;
 
 /// Half of what any user may lock for each CPU; the sampler needs some too.
 static constexpr size_t RingSize = 256 << 10;
+
+/// Ticks come more often than samples, so a thread that has this many samples
+/// before its first burst has no ticker.
+static constexpr unsigned MinStraySamples = 4;
 
 namespace {
 /// PERF_RECORD_SAMPLE; the frames follow.
@@ -97,31 +102,102 @@ void TimerSampler::collect() {
     readRing(*Ring);
 }
 
-void TimerSampler::exclude(Stamp At) { Unsorted.push_back({At, {}, nullptr}); }
+void TimerSampler::apply(const CoverageChange &Change) {
+  Unsorted.push_back({Change.At, {}, Change, nullptr});
+}
+
+void TimerSampler::follow(const CoverageChange &Change, Process &P) {
+  Unannounced.erase(Change.At.Tid);
+  if (Change.Kind == CoverageChange::Program)
+    P.In->Excluded = true;
+  else if (Change.Kind == CoverageChange::Withdrawal)
+    P.In = std::make_shared<Image>(Image{P.In->Name, Change.Cause, P.Mappings});
+}
+
+void TimerSampler::follow(Record &R, Process &P) {
+  const perf_event_header &Header = headerOf(R.Words);
+  switch (Header.type) {
+  case PERF_RECORD_COMM: {
+    if (!(Header.misc & PERF_RECORD_MISC_COMM_EXEC))
+      break;
+    // Limits and filters are inherited, and the process may be gone by now.
+    Obstacle Cause = P.In->Cause;
+    if (Cause != Obstacle::MemoryLimit && Cause != Obstacle::Sandbox)
+      Cause = hasMemoryLimit(R.At.Pid) ? Obstacle::MemoryLimit
+                                       : Obstacle::NoSampler;
+    P = Process();
+    P.In->Name = nameAfter(bodyOf<perf::Comm>(R.Words));
+    P.In->Cause = Cause;
+    break;
+  }
+  case PERF_RECORD_MMAP2: {
+    const auto &Map = bodyOf<perf::Mmap2>(R.Words);
+    if (nameAfter(Map) == "//anon")
+      break;
+    if (P.Mappings.use_count() != 1)
+      P.Mappings = std::make_shared<MappingRecords>(
+          P.Mappings ? *P.Mappings : MappingRecords());
+    (*P.Mappings)[Map.Address] = R;
+    P.Strays.reset();
+    break;
+  }
+  case PERF_RECORD_EXIT:
+    Unannounced.erase(R.At.Tid);
+    if (R.At.Tid == R.At.Pid)
+      P.Mappings.reset();
+    break;
+  case PERF_RECORD_SAMPLE: {
+    auto Thread = Unannounced.find(R.At.Tid);
+    if (!P.In->Excluded || Thread == Unannounced.end() ||
+        ++Thread->second < MinStraySamples)
+      break;
+    if (!P.Strays)
+      P.Strays = std::make_shared<Image>(
+          Image{P.In->Name, Obstacle::RawThread, P.Mappings});
+    R.In = P.Strays;
+    break;
+  }
+  default:
+    break;
+  }
+}
 
 void TimerSampler::findImage(Record &R) {
-  const perf_event_header *Header =
-      R.Words.empty() ? nullptr : &headerOf(R.Words);
-  if (Header && Header->type == PERF_RECORD_FORK) {
+  if (!R.Change && headerOf(R.Words).type == PERF_RECORD_FORK) {
     const auto &Task = bodyOf<perf::Task>(R.Words);
     R.At = {Task.Pid, Task.Tid, R.At.Time};
-    std::shared_ptr<Image> Parents = Images.lookup(Task.ParentPid);
-    Images[Task.Pid] = std::move(Parents);
+    Unannounced[Task.Tid] = 0;
+    if (Task.Pid != Task.ParentPid) {
+      Process Parent = Processes.lookup(Task.ParentPid);
+      Processes[Task.Pid] = {Parent.In, nullptr, Parent.Mappings};
+    }
   }
-  std::shared_ptr<Image> &Current = Images[R.At.Pid];
-  if (Header && Header->type == PERF_RECORD_COMM &&
-      Header->misc & PERF_RECORD_MISC_COMM_EXEC)
-    Current = std::make_shared<Image>(
-        Image{nameAfter(bodyOf<perf::Comm>(R.Words)).str()});
-  if (!Current)
-    Current = std::make_shared<Image>();
-  Current->Excluded |= !Header;
-  R.In = Current;
+  Process &P = Processes[R.At.Pid];
+  if (R.Change)
+    follow(*R.Change, P);
+  else
+    follow(R, P);
+  if (!R.In)
+    R.In = P.In;
+}
+
+/// Writes what a reader has to know of an image that has been taken up.
+void TimerSampler::catchUp(const Record &R, PerfDataWriter &Writer) {
+  std::shared_ptr<const MappingRecords> Missed = std::move(R.In->Missed);
+  if (!Missed)
+    return;
+  Writer.addName(R.At, R.In->Name, false);
+  std::vector<Record> InOrder;
+  append_range(InOrder, make_second_range(*Missed));
+  sort(InOrder, isEarlier);
+  for (Record &Mapping : InOrder) {
+    Mapping.At = R.At;
+    writeRecord(Mapping, Writer);
+  }
 }
 
 void TimerSampler::write(PerfDataWriter &Writer, uint64_t Delay) {
-  sort(Unsorted,
-       [](const Record &A, const Record &B) { return A.At.Time < B.At.Time; });
+  sort(Unsorted, isEarlier);
   auto Settled = partition_point(
       Unsorted, [&](const Record &R) { return R.At.Time <= Horizon; });
   for (Record &R : make_range(Unsorted.begin(), Settled)) {
@@ -132,9 +208,14 @@ void TimerSampler::write(PerfDataWriter &Writer, uint64_t Delay) {
   Unsorted.erase(Unsorted.begin(), Settled);
 
   for (; !Held.empty() && Held.front().At.Time + Delay <= Horizon;
-       Held.pop_front())
-    if (!Held.front().In->Excluded)
-      writeRecord(Held.front(), Writer);
+       Held.pop_front()) {
+    const Record &R = Held.front();
+    if (R.In->Excluded)
+      continue;
+    catchUp(R, Writer);
+    if (!R.Change)
+      writeRecord(R, Writer);
+  }
 }
 
 ArrayRef<uint8_t> TimerSampler::buildIDOf(StringRef Path, uint64_t Inode) {
@@ -155,7 +236,7 @@ void TimerSampler::writeRecord(const Record &R, PerfDataWriter &Writer) {
     if (NumFrames < 2)
       break;
     Writer.addSample(R.At, ArrayRef(R.Words).take_back(NumFrames - 1), {});
-    Sampled.insert(R.In->Name);
+    Sampled[R.In->Cause].insert(R.In->Name);
     break;
   }
   case PERF_RECORD_MMAP2: {

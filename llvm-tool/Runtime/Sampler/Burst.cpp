@@ -10,12 +10,12 @@
 #include "Runtime/Sampler/Burst.h"
 #include "Runtime/Sampler/CodeCache.h"
 #include "Runtime/Sampler/Handlers.h"
+#include "Runtime/Sampler/Limits.h"
 #include "Runtime/Sampler/Process.h"
 #include "Runtime/Sampler/Switch.h"
 #include "Runtime/Sampler/Thread.h"
 #include "Runtime/Sampler/Windows.h"
 #include <algorithm>
-#include <pthread.h>
 #include <utility>
 
 using namespace llvm::pgo;
@@ -28,8 +28,9 @@ static constexpr unsigned MinEntries = 2 * MaxBranches;
 /// row, up to this many.
 static constexpr uint64_t MaxBurstsPerTick = 64;
 
-/// libc's own handler for TickSignal, once it has one.
-static std::atomic<void *> CancelHandler;
+/// A fault handler that has kept this many ticks in a row from starting a burst
+/// is there to stay.
+static constexpr unsigned MaxUnguardedTicks = 4;
 
 /// The cycles that a burst may spend on translation. Most programs soon have
 /// all their hot code in the cache. One that keeps growing it would pay at
@@ -45,7 +46,8 @@ static uint64_t translationBudget() {
 static Trace trace(Thread &Self, SignalFrame Frame) {
   greg_t *Registers = Frame.registers();
   LogEntry *&Cursor = ThreadScratch.Cursor;
-  Trace Result = {Cursor = Self.logEnd() - LogCapacity, nullptr, 0, 0, nullptr, true};
+  Trace Result = {
+      Cursor = Self.logEnd() - LogCapacity, nullptr, 0, 0, nullptr, true};
   // A page fault in the sampler's memory must not be timed as the program's.
   constexpr unsigned EntriesPerPage = PageSize / sizeof(LogEntry);
   for (unsigned I = 0; I != LogCapacity; I += EntriesPerPage)
@@ -92,13 +94,17 @@ static Trace trace(Thread &Self, SignalFrame Frame) {
 /// bursts have some, so one that has settled in a loop is taken again.
 static Trace traceWarm(Thread &Self, SignalFrame Frame) {
   Trace First = trace(Self, Frame);
-  bool HasSettled = !First.WasCut && First.End - First.LastStay > LogCapacity / 2;
+  bool HasSettled =
+      !First.WasCut && First.End - First.LastStay > LogCapacity / 2;
   return First.Entries > 1 && HasSettled ? trace(Self, Frame) : First;
 }
 
 static void runBursts(Thread &Self, SignalFrame Frame, uint64_t Weight) {
   constexpr greg_t TrapFlag = 1 << 8;
-  if (Frame.registers()[REG_EFL] & TrapFlag || !faultsAreIntercepted() ||
+  Self.UnguardedTicks = faultsAreIntercepted() ? 0 : Self.UnguardedTicks + 1;
+  if (Self.UnguardedTicks == MaxUnguardedTicks)
+    withdraw(Obstacle::RawFaultHandler);
+  if (Frame.registers()[REG_EFL] & TrapFlag || Self.UnguardedTicks ||
       !CodeCache::enter()) {
     ++TheChannel->Untraced;
     return;
@@ -152,11 +158,12 @@ bool sampler::interruptBurst(Thread &Self, int Signal, SignalFrame Frame) {
 
 [[noreturn]] static void handleTick(int, siginfo_t *Info, ucontext_t *Context) {
   Thread &Self = *Thread::current();
-  uint64_t Weight = TheChannel->Closed ? 0 : Self.Ticks.weigh(*Info, *Context);
+  // Another process or a raw system call may have set one.
+  if (wantsSamples() && hasMemoryLimit())
+    withdraw(Obstacle::MemoryLimit);
+  uint64_t Weight = wantsSamples() ? Self.Ticks.weigh(*Info, *Context) : 0;
   if (Weight) {
-    uint64_t Faults;
-    memcpy(&Faults, &Context->uc_sigmask, sizeof(Faults));
-    Faults = FaultMask & ~Faults;
+    uint64_t Faults = FaultMask & ~kernelSet(Context->uc_sigmask);
     Self.InBurst = true;
     systemCall(SYS_rt_sigprocmask, SIG_UNBLOCK, &Faults, 0, sizeof(Faults));
     runBursts(Self, {Info, Context}, Weight);
@@ -166,48 +173,17 @@ bool sampler::interruptBurst(Thread &Self, int Signal, SignalFrame Frame) {
   Self.Ticks.finishTick(*Info, Weight);
   for (int Signal : FaultSignals)
     if (Self.DeferredSignals & signalBit(Signal))
-      systemCall(SYS_rt_tgsigqueueinfo, ProcessID, Self.Tid, Signal,
-                 &Self.Deferred[Signal]);
+      raiseAgain(Self.Deferred[Signal]);
   Self.DeferredSignals = 0;
   resume(Context);
 }
 
-/// Starts with every signal blocked.
-static void onTick(int Signal, siginfo_t *Info, void *Opaque) {
-  SignalFrame Frame = {Info, static_cast<ucontext_t *>(Opaque)};
-  sigset_t *ProgramMask = &Frame.Context->uc_sigmask;
-  if (Info->si_code == SI_TKILL) {
-    systemCall(SYS_rt_sigprocmask, SIG_SETMASK, ProgramMask, 0, 8);
-    if (void *Handler = CancelHandler)
-      reinterpret_cast<decltype(onTick) *>(Handler)(Signal, Info, Opaque);
-    return;
-  }
+void sampler::onTick(SignalFrame Frame) {
   Thread *Self = Thread::current();
   if (!Self || Sandboxed)
     return;
   // The frame of a fault would overwrite this one.
   Frame = Frame.copyBelow(Self->samplerStackTop());
-  jumpToHandler(Signal, Frame.Info, Frame.Context,
+  jumpToHandler(0, Frame.Info, Frame.Context,
                 reinterpret_cast<void *>(handleTick), Frame.begin());
-}
-
-bool sampler::installTickHandler() {
-  constexpr uint64_t HasRestorer = 0x04000000;
-  KernelAction Ours = {reinterpret_cast<void *>(onTick),
-                       SA_SIGINFO | SA_ONSTACK | SA_RESTART | HasRestorer,
-                       returnFromSignal, ~uint64_t(0)};
-  void *Old = KernelAction::get(TickSignal).Handler;
-  if (Old != Ours.Handler && reinterpret_cast<uintptr_t>(Old) >= PageSize)
-    CancelHandler = Old;
-  return Ours.set(TickSignal);
-}
-
-/// libc installs its handler on the first call.
-// NOLINTNEXTLINE(readability-identifier-naming)
-INTERPOSER int pthread_cancel(pthread_t Target) {
-  static Hidden<int(pthread_t)> Real("pthread_cancel");
-  int Result = Real.get()(Target);
-  if (TheChannel && !Sandboxed)
-    installTickHandler();
-  return Result;
 }

@@ -15,11 +15,34 @@
 
 #include <atomic>
 #include <cstdint>
+#include <sys/resource.h>
 
 namespace llvm::pgo::sampler {
 
 /// The environment variable that holds "<segment ID>:<Channel::Token>".
 constexpr char ChannelVariable[] = "LLVM_PGO_SAMPLER";
+
+/// LD_PRELOAD gets a directory and these two. The loader expands the first.
+constexpr char PlatformToken[] = "/$PLATFORM/";
+constexpr char PreloadName[] = "libllvm-pgo-preload.so";
+
+/// The limits that the sampler's memory counts against.
+constexpr int MemoryResources[] = {RLIMIT_AS, RLIMIT_DATA};
+
+/// Whether a process could reach \p Limit.
+constexpr bool limitsMemory(uint64_t Limit) { return Limit >> 47 == 0; }
+
+/// Why something that is recorded has no bursts.
+enum class Obstacle : uint32_t {
+  /// The sampler was not loaded, or did not start.
+  NoSampler,
+  MemoryLimit,
+  LockedMemory,
+  Sandbox,
+  RawFaultHandler,
+  RawThread,
+  Last = RawThread
+};
 
 /// A sample has the depths of last-branch hardware and of the kernel's stacks.
 constexpr unsigned MaxBranches = 32;
@@ -29,7 +52,14 @@ constexpr unsigned MaxFrames = 127;
 /// branches: at C cycles a branch, a tick yields SampleCycles / C samples.
 constexpr uint64_t SampleCycles = 64;
 
-enum class PacketKind : uint32_t { Exec, Fork, Exit, Mapping, Sample };
+enum class PacketKind : uint32_t {
+  Exec,
+  Fork,
+  Exit,
+  Mapping,
+  Sample,
+  Withdrawal
+};
 
 struct Packet {
   PacketKind Kind;
@@ -41,6 +71,11 @@ struct Packet {
 struct TaskPacket : Packet {
   uint32_t ParentPid;
   char Name[20];
+};
+
+/// The process and its later forks will have no more bursts.
+struct WithdrawalPacket : Packet {
+  Obstacle Cause;
 };
 
 /// The file's path follows, with a null byte.
@@ -82,8 +117,6 @@ struct Channel {
   std::atomic<uint64_t> Lost;
   /// Ticks that started a burst, and those in code that cannot be traced.
   std::atomic<uint64_t> Bursts, Untraced;
-  /// Processes that have stopped sampling to enter a sandbox.
-  std::atomic<uint64_t> Sandboxes;
 
   alignas(64) std::atomic<int32_t> States[NumSlots];
   alignas(4096) Slot Slots[NumSlots];

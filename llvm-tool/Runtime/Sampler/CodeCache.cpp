@@ -98,6 +98,17 @@ CodeCache::Pause::~Pause() { --Pauses; }
 
 void CodeCache::invalidate() { Stale = true; }
 
+void CodeCache::release() {
+  Pause Paused;
+  ++Pauses;
+  if (!Cache.Code)
+    return;
+  systemCall(SYS_munmap, Cache.Table, sizeof(Translations::Tables));
+  systemCall(SYS_munmap, Cache.Writable, Translations::CodeSize);
+  systemCall(SYS_munmap, Cache.Code, Translations::CodeSize);
+  Cache.Code = nullptr;
+}
+
 void CodeCache::forgetAfterFork() {
   Cache.Code = nullptr;
   Users = Pauses = 0;

@@ -42,6 +42,8 @@ public:
 
   /// Has the cache emptied before the next burst.
   static void invalidate();
+  /// Waits for the bursts under way, and unmaps the cache for good.
+  static void release();
   static void forgetAfterFork();
 };
 

@@ -18,6 +18,7 @@
 #include "Runtime/Sampler/SignalFrame.h"
 #include "Runtime/Sampler/Switch.h"
 #include "Runtime/Sampler/Thread.h"
+#include "Runtime/Sampler/TickSignal.h"
 #include <cerrno>
 
 using namespace llvm::pgo;
@@ -130,6 +131,7 @@ static sighandler_t install(Hidden<Installer> &Real, int Signal,
                             sighandler_t New) {
   if (!isIntercepted(Signal))
     return Real.get()(Signal, New);
+  releaseSignals(signalBit(Signal));
   ProgramHandler Previous = Handlers[Signal];
   sighandler_t Old = Real.get()(Signal, New);
   KernelAction Action = KernelAction::get(Signal);
@@ -148,6 +150,7 @@ INTERPOSER int sigaction(int Signal, const struct sigaction *New,
                          struct sigaction *Old) noexcept {
   if (!isIntercepted(Signal))
     return RealSigaction.get()(Signal, New, Old);
+  releaseSignals(signalBit(Signal) | (New ? kernelSet(New->sa_mask) : 0));
   ProgramHandler Previous = Handlers[Signal];
   struct sigaction Ours;
   if (New && takeOver(Signal, reinterpret_cast<void *>(New->sa_handler),

@@ -1,9 +1,9 @@
 //===- Modules.cpp - Which code may be traced -----------------------------===//
 //
-// A copy of code is good only while the original stays as it is, so bursts keep
-// to the read-only executable segments of what the dynamic loader has loaded.
-// These are found on first use by _dl_find_object, which is safe in a signal
-// handler. An interposed dlopen would change whose run path is searched.
+// Samples are of use only in the code of a file, so bursts keep to the
+// read-only executable segments of what the dynamic loader has loaded. These
+// are found on first use by _dl_find_object, which is safe in a signal handler.
+// An interposed dlopen would change whose run path is searched.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,8 +13,8 @@
 #include "Runtime/Sampler/Process.h"
 #include "Runtime/Sampler/System.h"
 #include "Runtime/Sampler/Thread.h"
+#include <Zydis/Zydis.h>
 #include <algorithm>
-
 #include <charconv>
 #include <climits>
 #include <cstring>
@@ -104,11 +104,17 @@ static std::atomic<unsigned> NumModules;
 /// The restartable sequences of Modules, which the kernel knows by address.
 static Exclusions Sequences;
 
-/// Code whose protection the program has changed, as it does to patch it.
+/// Code whose protection the program has changed. It may no longer be readable
+/// or executable, which the cache's checks cannot tell.
 static Exclusions Patched;
 
+/// Linking with it would keep programs from starting with an older glibc.
+static Hidden<int(void *, dl_find_object *)> FindObject("_dl_find_object");
+
+bool modules::findLoader() { return FindObject.get(); }
+
 bool Object::find(uint64_t Address) {
-  if (_dl_find_object(reinterpret_cast<void *>(Address), &Found))
+  if (FindObject.get()(reinterpret_cast<void *>(Address), &Found))
     return false;
   // The kernel may have mapped the executable with gaps, and then the loader
   // reports a single segment.
@@ -267,7 +273,7 @@ uint64_t modules::traceableEnd(uint64_t Address) {
 bool modules::areCurrent() {
   return std::all_of(Modules, Modules + NumModules, [](const Module &M) {
     dl_find_object Found;
-    return !_dl_find_object(reinterpret_cast<void *>(M.Code.Begin), &Found) &&
+    return !FindObject.get()(reinterpret_cast<void *>(M.Code.Begin), &Found) &&
            Found.dlfo_link_map == M.LinkMap && Found.dlfo_map_end == M.End &&
            Found.dlfo_eh_frame == M.UnwindTable;
   });
@@ -278,7 +284,48 @@ void modules::forget() {
   Sequences.clear();
 }
 
-// NOLINTBEGIN(readability-identifier-naming)
+uint64_t modules::ownSize(bool WritableOnly) {
+  uint64_t Size = 0;
+  for (uint64_t Address : {reinterpret_cast<uint64_t>(findOrAdd),
+                           reinterpret_cast<uint64_t>(ZydisDecoderInit)}) {
+    Object File;
+    if (!File.find(Address))
+      continue;
+    for (const Elf64_Phdr &Header : File)
+      if (Header.p_type == PT_LOAD && (!WritableOnly || Header.p_flags & PF_W))
+        Size += alignUp(Header.p_vaddr % PageSize + Header.p_memsz, PageSize);
+  }
+  return Size;
+}
+
+void modules::beforeProtecting(uint64_t Begin, uint64_t Size, int Protection,
+                               int Key) {
+  Range Pages = {Begin, alignUp(Begin + Size, PageSize)};
+  auto IsCode = [&](const Object &File) {
+    return std::any_of(File.begin(), File.end(), [&](const Elf64_Phdr &Header) {
+      Range Code = File.rangeOf(Header);
+      return Header.p_type == PT_LOAD && Header.p_flags & PF_X &&
+             Code.Begin < Pages.End && Pages.Begin < Code.End;
+    });
+  };
+  if (Object File; !Sandboxed && Size &&
+                   (Protection != (PROT_READ | PROT_EXEC) || Key != -1) &&
+                   TheChannel &&
+                   (File.find(Pages.Begin) || File.find(Pages.End - 1)) &&
+                   IsCode(File) && isSampledProcess()) {
+    SignalsBlocked Quiet;
+    CodeCache::Pause Paused;
+    while (!CodeCache::tryLock())
+      systemCall(SYS_sched_yield);
+    if (!Patched.covers(Pages)) {
+      Patched.add(Pages);
+      CodeCache::invalidate();
+    }
+    CodeCache::unlock();
+  }
+}
+
+// NOLINTNEXTLINE(readability-identifier-naming)
 INTERPOSER int dlclose(void *Handle) noexcept {
   static Hidden<int(void *)> Real("dlclose");
   if (!TheChannel || !isSampledProcess())
@@ -301,32 +348,3 @@ INTERPOSER int dlclose(void *Handle) noexcept {
     CodeCache::invalidate();
   return Result;
 }
-
-INTERPOSER int mprotect(void *Address, size_t Size, int Protection) noexcept {
-  auto Begin = reinterpret_cast<uint64_t>(Address);
-  Range Pages = {Begin, alignUp(Begin + Size, PageSize)};
-  auto IsCode = [&](const Object &File) {
-    return std::any_of(File.begin(), File.end(), [&](const Elf64_Phdr &Header) {
-      Range Code = File.rangeOf(Header);
-      return Header.p_type == PT_LOAD && Header.p_flags & PF_X &&
-             Code.Begin < Pages.End && Pages.Begin < Code.End;
-    });
-  };
-  if (Object File; !Sandboxed && Protection != (PROT_READ | PROT_EXEC) &&
-                   Size &&
-                   (File.find(Pages.Begin) || File.find(Pages.End - 1)) &&
-                   IsCode(File) && isSampling() && isSampledProcess()) {
-    SignalsBlocked Quiet;
-    CodeCache::Pause Paused;
-    while (!CodeCache::tryLock())
-      systemCall(SYS_sched_yield);
-    if (!Patched.covers(Pages)) {
-      Patched.add(Pages);
-      CodeCache::invalidate();
-    }
-    CodeCache::unlock();
-  }
-  // Allocators call this, perhaps from within dlsym.
-  return withErrno(systemCall(SYS_mprotect, Address, Size, Protection));
-}
-// NOLINTEND(readability-identifier-naming)

@@ -7,6 +7,9 @@
 
 namespace llvm::pgo::sampler::modules {
 
+/// Comes first. False if this glibc lacks what the rest needs.
+bool findLoader();
+
 /// The end of the traceable code that starts at \p Address; \p Address itself
 /// if there is none. The caller holds the cache's lock.
 uint64_t traceableEnd(uint64_t Address);
@@ -20,6 +23,13 @@ bool discover(uint64_t Address);
 
 /// False if a known module has been unloaded behind the sampler's back.
 bool areCurrent();
+
+/// Comes before the program changes the protection of memory. \p Key is -1 if
+/// it has no protection key.
+void beforeProtecting(uint64_t Begin, uint64_t Size, int Protection, int Key);
+
+/// The address space that the sampler and its decoder take.
+uint64_t ownSize(bool WritableOnly);
 
 /// No burst may be under way.
 void forget();

@@ -9,8 +9,26 @@
 using namespace llvm::pgo;
 using namespace llvm::pgo::sampler;
 
+/// The outboxes that are using the slots.
+static std::atomic<int> Senders;
+static std::atomic<bool> Closed;
+
+void Outbox::close() {
+  Closed = true;
+  while (Senders > 0)
+    systemCall(SYS_sched_yield);
+  systemCall(SYS_munmap, TheChannel->Slots, sizeof(TheChannel->Slots));
+}
+
+void Outbox::forgetAfterFork() { Senders = 0; }
+
 /// Takes the lowest free slot, which keeps the pages in use few.
 bool Outbox::claim() {
+  ++Senders;
+  if (Closed) {
+    --Senders;
+    return false;
+  }
   for (unsigned I = 0; I != Channel::NumSlots; ++I) {
     std::atomic<int32_t> &State = TheChannel->States[I];
     int32_t Expected = Channel::Free;
@@ -26,6 +44,7 @@ bool Outbox::claim() {
     return true;
   }
   ++TheChannel->Lost;
+  --Senders;
   return false;
 }
 
@@ -35,6 +54,7 @@ void Outbox::send() {
   Current->Size = Used;
   TheChannel->States[Current - TheChannel->Slots] = Channel::Ready;
   Current = nullptr;
+  --Senders;
 }
 
 Packet *Outbox::allocate(PacketKind Kind, uint64_t Size) {

@@ -20,6 +20,10 @@ public:
     return static_cast<Type *>(allocate(Kind, sizeof(Type) + Extra));
   }
 
+  /// Unmaps the slots; later packets are dropped.
+  static void close();
+  static void forgetAfterFork();
+
 private:
   Packet *allocate(PacketKind Kind, uint64_t Size);
   bool claim();

@@ -8,13 +8,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "Runtime/Sampler/Process.h"
-#include "Runtime/Sampler/Burst.h"
+#include "Runtime/Sampler/Children.h"
 #include "Runtime/Sampler/CodeCache.h"
 #include "Runtime/Sampler/Handlers.h"
+#include "Runtime/Sampler/Limits.h"
+#include "Runtime/Sampler/Modules.h"
 #include "Runtime/Sampler/Outbox.h"
 #include "Runtime/Sampler/Thread.h"
+#include "Runtime/Sampler/TickSignal.h"
 #include <cerrno>
+#include <charconv>
 #include <cstdlib>
+#include <cstring>
 #include <pthread.h>
 #include <sys/shm.h>
 
@@ -29,6 +34,27 @@ bool sampler::isSampledProcess() {
   return !Sandboxed && systemCall(SYS_getpid) == ProcessID;
 }
 
+static std::atomic<bool> Withdrawn;
+
+bool sampler::wantsSamples() { return !Withdrawn && !TheChannel->Closed; }
+
+void sampler::withdraw(Obstacle Cause) {
+  if (!isSampling() || !isSampledProcess() || Withdrawn.exchange(true))
+    return;
+  SignalsBlocked Quiet;
+  // Other threads stop their own at the next tick.
+  if (Thread *Self = Thread::current())
+    Self->Ticks.stop();
+  CodeCache::release();
+  {
+    Outbox Out(systemCall(SYS_gettid));
+    if (auto *Packet = Out.add<WithdrawalPacket>(PacketKind::Withdrawal))
+      Packet->Cause = Cause;
+  }
+  Outbox::close();
+  Thread::unmapSpares();
+}
+
 /// Every sanitizer's runtime defines this.
 extern "C" __attribute__((weak, visibility("default"))) void
 sanitizerMarker() asm("__sanitizer_set_report_path");
@@ -36,6 +62,8 @@ sanitizerMarker() asm("__sanitizer_set_report_path");
 static bool canRunBursts() {
   // Sanitizers intercept what the sampler calls, and defer signals.
   if (sanitizerMarker)
+    return false;
+  if (hasMemoryLimit() || !modules::findLoader())
     return false;
   // Valgrind's signal frames are not the kernel's.
   if (const char *Others = getenv("LD_PRELOAD");
@@ -50,19 +78,23 @@ static bool canRunBursts() {
 }
 
 static Channel *attach() {
-  char *Text = getenv(ChannelVariable);
+  const char *Text = getenv(ChannelVariable);
   if (!Text)
     return nullptr;
-  long ID = strtol(Text, &Text, 10);
+  const char *End = Text + strlen(Text);
+  int ID = -1;
+  uint64_t Token = 0;
+  const char *Colon = std::from_chars(Text, End, ID).ptr;
   shmid_ds Segment = {};
-  if (*Text != ':' || systemCall(SYS_shmctl, ID, IPC_STAT, &Segment) ||
+  if (*Colon != ':' || systemCall(SYS_shmctl, ID, IPC_STAT, &Segment) ||
       Segment.shm_segsz != sizeof(Channel))
     return nullptr;
   long Address = systemCall(SYS_shmat, ID, 0, 0);
   if (Address < 0)
     return nullptr;
   auto *Shared = reinterpret_cast<Channel *>(Address);
-  if (Shared->Token != strtoull(Text + 1, nullptr, 10) || Shared->Closed) {
+  std::from_chars(Colon + 1, End, Token);
+  if (Shared->Token != Token || Shared->Closed) {
     systemCall(SYS_shmdt, Address);
     return nullptr;
   }
@@ -73,20 +105,25 @@ static Channel *attach() {
 static void afterForkInChild() {
   if (Sandboxed)
     return;
+  SignalsBlocked Quiet;
   int Parent = ProcessID;
   ProcessID = systemCall(SYS_getpid);
   CodeCache::forgetAfterFork();
+  Outbox::forgetAfterFork();
   if (Thread *Self = Thread::afterFork())
     Self->announce(PacketKind::Fork, Parent);
 }
 
 static void start() {
+  SignalsBlocked Quiet;
+  findExecFunctions();
   TheChannel = canRunBursts() ? attach() : nullptr;
   if (!TheChannel)
     return;
   ProcessID = systemCall(SYS_getpid);
   findSignalFunctions();
-  Thread *Self = installTickHandler() ? Thread::adoptFirst() : nullptr;
+  Thread *Self =
+      installTickHandler(Quiet.before()) ? Thread::adoptFirst() : nullptr;
   if (!Self) {
     TheChannel = nullptr;
     return;
@@ -99,7 +136,6 @@ bool sampler::isSampling() {
   static std::atomic<bool> Started;
   if (!Started && !Started.exchange(true)) {
     int SavedError = errno;
-    SignalsBlocked Quiet;
     start();
     errno = SavedError;
   }

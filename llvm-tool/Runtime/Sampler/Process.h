@@ -19,6 +19,13 @@ extern std::atomic<bool> Sandboxed;
 /// False in the child of a vfork or of a raw clone, and in a sandbox.
 bool isSampledProcess();
 
+/// False once the recorder has ended, or the sampler has withdrawn.
+bool wantsSamples();
+
+/// Ends the bursts of this process, gives their memory back, and has the
+/// recorder keep its timer samples.
+void withdraw(Obstacle Cause);
+
 /// Starts the sampler on the first call, which another library's constructor
 /// can make before ours has run. If not, the interposers must change nothing.
 bool isSampling();

@@ -9,6 +9,7 @@
 #ifndef LLVM_PGO_RUNTIME_SAMPLER_SYSTEM_H
 #define LLVM_PGO_RUNTIME_SAMPLER_SYSTEM_H
 
+#include "Runtime/Sampler/Switch.h"
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -86,6 +87,15 @@ inline bool isWritable(uint64_t Page) {
 
 constexpr uint64_t signalBit(int Signal) { return uint64_t(1) << (Signal - 1); }
 
+/// The part of \p Set that the kernel reads.
+inline uint64_t kernelSet(const sigset_t &Set) { return Set.__val[0]; }
+
+/// Sends this thread a signal that it has already had.
+inline void raiseAgain(const siginfo_t &Info) {
+  systemCall(SYS_rt_tgsigqueueinfo, systemCall(SYS_getpid),
+             systemCall(SYS_gettid), Info.si_signo, &Info);
+}
+
 /// The kernel's struct sigaction, which is not libc's.
 struct KernelAction {
   void *Handler;
@@ -93,6 +103,17 @@ struct KernelAction {
   void (*Restorer)();
   uint64_t Mask;
 
+  /// Runs \p Handler on the alternate stack, with every signal blocked.
+  static KernelAction calling(void (*Handler)(int, siginfo_t *, void *),
+                              uint64_t Flags) {
+    constexpr uint64_t HasRestorer = 0x04000000;
+    return {reinterpret_cast<void *>(Handler),
+            Flags | SA_SIGINFO | SA_ONSTACK | HasRestorer, returnFromSignal,
+            ~uint64_t(0)};
+  }
+  static KernelAction ignoring() {
+    return {reinterpret_cast<void *>(SIG_IGN), 0, nullptr, 0};
+  }
   static KernelAction get(int Signal) {
     KernelAction Action = {};
     systemCall(SYS_rt_sigaction, Signal, 0, &Action, sizeof(Mask));
@@ -113,6 +134,9 @@ public:
   ~SignalsBlocked() {
     systemCall(SYS_rt_sigprocmask, SIG_SETMASK, &Old, 0, sizeof(Old));
   }
+
+  /// The signals that were blocked before.
+  uint64_t before() const { return Old; }
 
 private:
   uint64_t Old = 0;

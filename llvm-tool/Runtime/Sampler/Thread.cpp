@@ -9,6 +9,7 @@
 #include "Runtime/Sampler/Process.h"
 #include "Runtime/Sampler/Switch.h"
 #include "Runtime/Sampler/System.h"
+#include "Runtime/Sampler/TickSignal.h"
 #include <new>
 #include <pthread.h>
 #include <threads.h>
@@ -34,6 +35,12 @@ static pthread_key_t ExitKey;
 
 /// Mappings of threads that have ended.
 static std::atomic<char *> Spares[16];
+static std::atomic<uint64_t> NumMappings;
+
+static void unmap(char *Mapping) {
+  systemCall(SYS_munmap, Mapping, MappingSize);
+  --NumMappings;
+}
 
 Thread *Thread::current() { return Current; }
 
@@ -59,6 +66,7 @@ Thread *Thread::allocate() {
     Mapping = mapMemory(MappingSize, MAP_PRIVATE | MAP_STACK);
     if (!Mapping)
       return nullptr;
+    ++NumMappings;
     systemCall(SYS_mprotect, Mapping, PageSize, PROT_NONE);
   }
   auto *Result = new (Mapping + ThreadOffset) Thread;
@@ -68,10 +76,20 @@ Thread *Thread::allocate() {
 
 void Thread::release() {
   for (std::atomic<char *> &Spare : Spares)
-    if (char *Empty = nullptr; Spare.compare_exchange_strong(Empty, Mapping))
+    if (char *Empty = nullptr;
+        wantsSamples() && Spare.compare_exchange_strong(Empty, Mapping))
       return;
-  systemCall(SYS_munmap, Mapping, MappingSize);
+  unmap(Mapping);
 }
+
+void Thread::unmapSpares() {
+  for (std::atomic<char *> &Spare : Spares)
+    if (char *Mapping = Spare.exchange(nullptr))
+      unmap(Mapping);
+}
+
+/// A ticker has a page too.
+uint64_t Thread::mappedSize() { return NumMappings * (MappingSize + PageSize); }
 
 void Thread::begin(bool Alone) {
   SignalsBlocked Quiet;
@@ -117,7 +135,6 @@ Thread *Thread::adoptFirst() {
 Thread *Thread::afterFork() {
   Thread *Self = Current;
   if (Self) {
-    SignalsBlocked Quiet;
     Self->Tid = ProcessID;
     Self->Announced = false;
     Self->Ticks.start(ProcessID, /*Alone=*/true);
@@ -136,9 +153,9 @@ static void *runThread(void *Opaque) {
 template <typename Creator>
 static int createThread(void *(*Routine)(void *), void *Argument,
                         Creator Create) {
-  Thread *New = isSampling() && !TheChannel->Closed && isSampledProcess()
-                    ? Thread::allocate()
-                    : nullptr;
+  bool IsSampled = isSampling() && isSampledProcess();
+  releaseSignals(~uint64_t(0));
+  Thread *New = IsSampled && wantsSamples() ? Thread::allocate() : nullptr;
   if (!New)
     return Create(Routine, Argument);
   New->Routine = Routine;

@@ -18,12 +18,15 @@ public:
 
   /// Starts to sample the thread that loads the sampler.
   static Thread *adoptFirst();
-  /// Starts again in the child's only thread.
+  /// Starts again in the child's only thread, which has its signals blocked.
   static Thread *afterFork();
 
   /// Null if there is no memory.
   static Thread *allocate();
   void release();
+  static void unmapSpares();
+  /// The address space that all threads take.
+  static uint64_t mappedSize();
 
   /// Called by the thread itself.
   void begin(bool Alone);
@@ -45,6 +48,8 @@ public:
   /// The alternate signal stack, as the program knows it.
   stack_t ProgramStack = {nullptr, SS_DISABLE, 0};
 
+  /// Ticks in a row at which a fault would not have reached the dispatcher.
+  unsigned UnguardedTicks = 0;
   bool InBurst = false;
   /// Where in the cache the burst has met a fault, or 0.
   uint64_t Fault = 0;

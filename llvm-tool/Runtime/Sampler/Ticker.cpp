@@ -10,6 +10,7 @@
 #include "Runtime/Sampler/Process.h"
 #include "Runtime/Sampler/Switch.h"
 #include "Runtime/Sampler/System.h"
+#include "Runtime/Sampler/TickSignal.h"
 #include <fcntl.h>
 #include <linux/close_range.h>
 #include <linux/perf_event.h>
@@ -46,7 +47,7 @@ static void openEvent(EventRequest &Request) {
     return;
   f_owner_ex Owner = {F_OWNER_TID, Request.Tid};
   if (!systemCall(SYS_fcntl, FD, F_SETOWN_EX, &Owner) &&
-      !systemCall(SYS_fcntl, FD, F_SETSIG, TickSignal) &&
+      !systemCall(SYS_fcntl, FD, F_SETSIG, tickSignal()) &&
       !systemCall(SYS_fcntl, FD, F_SETFL, O_ASYNC)) {
     Request.Page =
         systemCall(SYS_mmap, 0, PageSize, PROT_READ, MAP_SHARED, FD, 0);
@@ -80,7 +81,7 @@ bool Ticker::startEvent(uint64_t Period, unsigned Count, bool Alone) {
 void Ticker::startTimer() {
   sigevent Event = {};
   Event.sigev_notify = SIGEV_THREAD_ID;
-  Event.sigev_signo = TickSignal;
+  Event.sigev_signo = tickSignal();
   Event._sigev_un._tid = Tid;
   if (systemCall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &Event, &Timer))
     return;
@@ -95,6 +96,8 @@ void Ticker::start(int ThreadID, bool Alone) {
   *this = Ticker();
   Tid = ThreadID;
   Seed = __builtin_ia32_rdtsc();
+  if (!wantsSamples())
+    return;
   // With a first tick at a random time, a thread that lives for less than a
   // period is sampled in proportion too.
   if (!startEvent(1 + random(TheChannel->Period), 1, Alone))
@@ -137,7 +140,7 @@ uint64_t Ticker::weigh(const siginfo_t &Info, const ucontext_t &Context) {
 }
 
 void Ticker::finishTick(const siginfo_t &Info, bool Used) {
-  if (TheChannel->Closed) {
+  if (!wantsSamples()) {
     stop();
   } else if (Info.si_code == POLL_HUP && EventPage) {
     stop();

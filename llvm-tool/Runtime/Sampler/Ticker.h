@@ -8,14 +8,10 @@
 
 namespace llvm::pgo::sampler {
 
-/// glibc keeps this signal for pthread_cancel. It lets no program block it,
-/// wait for it or handle it, so none of those calls needs an interposer.
-constexpr int TickSignal = 32;
-
 /// The weight of a tick that stands for one Channel::Period.
 constexpr uint64_t UnitWeight = 256;
 
-/// Sends TickSignal to one thread. Only that thread may use it, and with its
+/// Sends tickSignal() to one thread. Only that thread may use it, and with its
 /// signals blocked.
 class Ticker {
 public:

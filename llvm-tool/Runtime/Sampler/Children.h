@@ -1,0 +1,18 @@
+//===- Children.h - The programs that a process starts --------------------===//
+
+#ifndef LLVM_PGO_RUNTIME_SAMPLER_CHILDREN_H
+#define LLVM_PGO_RUNTIME_SAMPLER_CHILDREN_H
+
+namespace llvm::pgo::sampler {
+
+/// Looks up now what the child of a fork or a vfork may call later.
+void findExecFunctions();
+
+/// The system call execveat, or execve if \p Directory is AT_FDCWD and there
+/// are no \p Flags.
+long execute(int Directory, const char *Path, char *const *Arguments,
+             char *const *Environment, int Flags);
+
+} // namespace llvm::pgo::sampler
+
+#endif // LLVM_PGO_RUNTIME_SAMPLER_CHILDREN_H
