@@ -151,7 +151,7 @@ void pgo::exitLike(int Status) {
     sigemptyset(&Set);
     sigaddset(&Set, Signal);
     sigprocmask(SIG_UNBLOCK, &Set, nullptr);
-    raise(Signal);
+    kill(getpid(), Signal); // raise refuses libc's own signals.
     exit(128 + Signal);
   }
   exit(WEXITSTATUS(Status));

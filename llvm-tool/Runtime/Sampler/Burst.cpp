@@ -99,13 +99,23 @@ static Trace traceWarm(Thread &Self, SignalFrame Frame) {
   return First.Entries > 1 && HasSettled ? trace(Self, Frame) : First;
 }
 
-static void runBursts(Thread &Self, SignalFrame Frame, uint64_t Weight) {
+/// Returns whether the cache has been entered.
+static bool beginBursts(Thread &Self, SignalFrame Frame) {
   constexpr greg_t TrapFlag = 1 << 8;
-  Self.UnguardedTicks = faultsAreIntercepted() ? 0 : Self.UnguardedTicks + 1;
-  if (Self.UnguardedTicks == MaxUnguardedTicks)
+  if (Frame.registers()[REG_EFL] & TrapFlag || !CodeCache::enter())
+    return false;
+  if (interceptFaults()) {
+    Self.UnguardedTicks = 0;
+    return true;
+  }
+  CodeCache::leave();
+  if (++Self.UnguardedTicks == MaxUnguardedTicks)
     withdraw(Obstacle::RawFaultHandler);
-  if (Frame.registers()[REG_EFL] & TrapFlag || Self.UnguardedTicks ||
-      !CodeCache::enter()) {
+  return false;
+}
+
+static void runBursts(Thread &Self, SignalFrame Frame, uint64_t Weight) {
+  if (!beginBursts(Self, Frame)) {
     ++TheChannel->Untraced;
     return;
   }

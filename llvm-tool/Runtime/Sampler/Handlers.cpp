@@ -8,7 +8,11 @@
 //   that a tick never lands on one that is small or has been freed; the
 //   dispatcher moves the frame to the program's.
 //
-// The interposers below keep the dispatcher and the sampler's stack unseen.
+// A fault for which the program has no handler gets one too, since a check in
+// the cache reads code that the program may only execute, and a core dump is to
+// show the program's own address.
+//
+// The interposers below keep all of this unseen.
 //
 //===----------------------------------------------------------------------===//
 
@@ -101,13 +105,42 @@ static bool isDispatcher(const void *Handler) {
   return Handler == reinterpret_cast<void *>(dispatch);
 }
 
-bool sampler::faultsAreIntercepted() {
+/// What onUnhandledFault stands for.
+static KernelAction Defaults[SIGSEGV + 1];
+
+static void onUnhandledFault(int Signal, siginfo_t *Info, void *Context) {
+  Thread *Self = Thread::current();
+  if (Self && Self->InBurst &&
+      interruptBurst(*Self, Signal, {Info, static_cast<ucontext_t *>(Context)}))
+    return;
+  Defaults[Signal].set(Signal);
+  raiseAgain(*Info);
+}
+
+bool sampler::interceptFaults() {
+  KernelAction Ours = KernelAction::calling(onUnhandledFault, SA_RESTART);
   for (int Signal : FaultSignals) {
-    void *Handler = KernelAction::get(Signal).Handler;
-    if (isFunction(Handler) && !isDispatcher(Handler))
+    KernelAction Action = KernelAction::get(Signal);
+    if (!Action.Handler) {
+      Defaults[Signal] = Action;
+      Ours.set(Signal);
+    } else if (isFunction(Action.Handler) && !isDispatcher(Action.Handler) &&
+               Action.Handler != Ours.Handler) {
       return false;
+    }
   }
   return true;
+}
+
+DefaultRevealed::DefaultRevealed(int Signal) {
+  if (Signal < 1 || Signal >= NSIG || !(signalBit(Signal) & FaultMask) ||
+      !TheChannel || Sandboxed)
+    return;
+  if (isSampledProcess())
+    Paused.emplace();
+  if (KernelAction::get(Signal).Handler ==
+      reinterpret_cast<void *>(onUnhandledFault))
+    Defaults[Signal].set(Signal);
 }
 
 /// Returns whether the dispatcher is to be installed in the handler's place.
@@ -132,6 +165,7 @@ static sighandler_t install(Hidden<Installer> &Real, int Signal,
   if (!isIntercepted(Signal))
     return Real.get()(Signal, New);
   releaseSignals(signalBit(Signal));
+  DefaultRevealed Revealed(Signal);
   ProgramHandler Previous = Handlers[Signal];
   sighandler_t Old = Real.get()(Signal, New);
   KernelAction Action = KernelAction::get(Signal);
@@ -152,6 +186,7 @@ INTERPOSER int sigaction(int Signal, const struct sigaction *New,
     return RealSigaction.get()(Signal, New, Old);
   releaseSignals(signalBit(Signal) | (New ? kernelSet(New->sa_mask) : 0));
   ProgramHandler Previous = Handlers[Signal];
+  DefaultRevealed Revealed(Signal);
   struct sigaction Ours;
   if (New && takeOver(Signal, reinterpret_cast<void *>(New->sa_handler),
                       New->sa_flags)) {

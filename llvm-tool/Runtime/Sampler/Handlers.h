@@ -3,7 +3,9 @@
 #ifndef LLVM_PGO_RUNTIME_SAMPLER_HANDLERS_H
 #define LLVM_PGO_RUNTIME_SAMPLER_HANDLERS_H
 
+#include "Runtime/Sampler/CodeCache.h"
 #include "Runtime/Sampler/System.h"
+#include <optional>
 
 namespace llvm::pgo::sampler {
 
@@ -16,9 +18,20 @@ constexpr uint64_t FaultMask = signalBit(SIGILL) | signalBit(SIGBUS) |
 /// Looks up now what a signal handler may call later.
 void findSignalFunctions();
 
-/// False if a handler that was installed by a raw system call would see the
-/// cache's addresses after a fault.
-bool faultsAreIntercepted();
+/// Sees to it that a fault in the cache only ends the burst. False if a handler
+/// that was installed by a raw system call would see it. The caller has entered
+/// the cache.
+bool interceptFaults();
+
+/// While one of these lives, the kernel has no handler for \p Signal where the
+/// program has none.
+class DefaultRevealed {
+public:
+  explicit DefaultRevealed(int Signal);
+
+private:
+  std::optional<CodeCache::Pause> Paused;
+};
 
 } // namespace llvm::pgo::sampler
 

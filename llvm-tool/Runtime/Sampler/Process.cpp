@@ -117,11 +117,12 @@ static void afterForkInChild() {
 static void start() {
   SignalsBlocked Quiet;
   findExecFunctions();
+  findMaskFunctions();
+  findSignalFunctions();
   TheChannel = canRunBursts() ? attach() : nullptr;
   if (!TheChannel)
     return;
   ProcessID = systemCall(SYS_getpid);
-  findSignalFunctions();
   Thread *Self =
       installTickHandler(Quiet.before()) ? Thread::adoptFirst() : nullptr;
   if (!Self) {

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Runtime/Sampler/Children.h"
+#include "Runtime/Sampler/Handlers.h"
 #include "Runtime/Sampler/Limits.h"
 #include "Runtime/Sampler/Modules.h"
 #include "Runtime/Sampler/Process.h"
@@ -27,6 +28,8 @@ static void standDown() {
   if (!TheChannel || !isSampledProcess())
     return;
   releaseSignals(~uint64_t(0));
+  for (int Signal : FaultSignals)
+    DefaultRevealed ForGood(Signal);
   Sandboxed = true;
   // Children inherit the filter.
   if (char *Value = getenv(ChannelVariable))
@@ -75,10 +78,12 @@ static long watchedCall(long Number, long A, long B, long C, long D, long E,
   case SYS_pkey_mprotect:
     modules::beforeProtecting(A, B, C, Number == SYS_mprotect ? -1 : D);
     break;
-  case SYS_rt_sigaction:
+  case SYS_rt_sigaction: {
     if (D != 8)
       break;
+    DefaultRevealed Revealed(A);
     return exchangeAction(A, as<KernelAction>(B), as<KernelAction>(C));
+  }
   case SYS_rt_sigprocmask:
     if (B)
       releaseSignals(~uint64_t(0));

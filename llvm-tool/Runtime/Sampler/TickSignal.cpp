@@ -60,9 +60,12 @@ static bool takeSignal() {
   return Ours.set(TickSignal);
 }
 
-bool sampler::installTickHandler(uint64_t Blocked) {
+void sampler::findMaskFunctions() {
   RealProcessMask.get();
   RealThreadMask.get();
+}
+
+bool sampler::installTickHandler(uint64_t Blocked) {
   if (isIgnored(KernelAction::get(CancelSignal)) &&
       !KernelAction::get(SpareSignal).Handler &&
       !(Blocked & signalBit(SpareSignal)))
