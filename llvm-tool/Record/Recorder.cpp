@@ -198,7 +198,8 @@ void Recording::reportWithdrawals() const {
                            Twine(Count) + " process(es) that " + Why.Cause)
                               .str();
     if (!Timer || Options.NeedsBranches || Cause == Obstacle::Sandbox)
-      reportWarning(Message, Why.Remedy);
+      reportWarning(Message,
+                    Why.Remedy + (Timer ? ", or pass --source=timer" : ""));
     else if (!Options.Quiet)
       reportNote(Message);
   }

@@ -308,10 +308,14 @@ void modules::beforeProtecting(uint64_t Begin, uint64_t Size, int Protection,
              Code.Begin < Pages.End && Pages.Begin < Code.End;
     });
   };
-  if (Object File; !Sandboxed && Size &&
-                   (Protection != (PROT_READ | PROT_EXEC) || Key != -1) &&
-                   TheChannel &&
-                   (File.find(Pages.Begin) || File.find(Pages.End - 1)) &&
+  if (Sandboxed || !Size ||
+      (Protection == (PROT_READ | PROT_EXEC) && Key == -1))
+    return;
+  // An allocator's call must not start the sampler, and need not: translation
+  // finds out for itself which code is writable or unreadable.
+  if (!TheChannel && (Protection != PROT_READ || !isSampling()))
+    return;
+  if (Object File; (File.find(Pages.Begin) || File.find(Pages.End - 1)) &&
                    IsCode(File) && isSampledProcess()) {
     SignalsBlocked Quiet;
     CodeCache::Pause Paused;
