@@ -52,7 +52,10 @@ endfunction()
 # Gives the flags that choose how the target is linked.
 function(_llvm_pgo_find_link_flags result target)
   _llvm_pgo_import_variables(${target} CMAKE_EXE_LINKER_FLAGS)
-  separate_arguments(flags UNIX_COMMAND "${CMAKE_EXE_LINKER_FLAGS}")
+  # What goes to the linker itself, such as a script, may suit no other program.
+  string(REGEX REPLACE " (-Wl,|-Xlinker +|-T *)(\"[^\"]*\"|[^ ])+" "" flags
+                       " ${CMAKE_EXE_LINKER_FLAGS}")
+  separate_arguments(flags UNIX_COMMAND "${flags}")
   get_property(options TARGET ${target} PROPERTY LINK_OPTIONS)
   list(FILTER options INCLUDE REGEX "^(-fuse-ld|--ld-path)=")
   get_property(type TARGET ${target} PROPERTY LINKER_TYPE)

@@ -9,7 +9,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -41,6 +41,20 @@ static std::string examineCalls(const Function &F) {
   return "";
 }
 
+/// A function that only clears the memory it is given is how projects wipe a
+/// secret. Inlined, its stores would be dead.
+static bool onlyWipes(const Function &F) {
+  bool Wipes = false;
+  for (const Instruction &I : instructions(F)) {
+    const auto *Set = dyn_cast<MemSetInst>(&I);
+    if (Set && isa<Argument>(Set->getDest()))
+      Wipes |= !isa<Constant>(Set->getLength());
+    else if (I.mayWriteToMemory() && !I.isDebugOrPseudoInst())
+      return false;
+  }
+  return Wipes;
+}
+
 static std::string examineDefinition(const GlobalObject &Object,
                                      const TargetLibraryInfoImpl &Library) {
   // The order of a section's contents is that of the objects in the link.
@@ -55,6 +69,8 @@ static std::string examineDefinition(const GlobalObject &Object,
   if (LibFunc Known;
       !F->isDiscardableIfUnused() && Library.getLibFunc(F->getName(), Known))
     return "replaces a function of the system's libraries";
+  if (!F->isDiscardableIfUnused() && onlyWipes(*F))
+    return "may be there to wipe a secret";
   return examineCalls(*F);
 }
 
@@ -107,7 +123,7 @@ static const Function *findThreadAccessor(const Module &M, TwinTraits &Traits) {
   return findExposed(Accessors);
 }
 
-static void noteMultiplyAdds(const Module &M, TwinTraits &Traits) {
+static void noteArithmetic(const Module &M, TwinTraits &Traits) {
   auto Fuses = [&](const Function *F) {
     return !M.getTargetTriple().isX86() || F->getFnAttribute("target-features")
                                                .getValueAsString()
@@ -118,6 +134,10 @@ static void noteMultiplyAdds(const Module &M, TwinTraits &Traits) {
     if (F.getIntrinsicID() == Intrinsic::fmuladd)
       addUsers(Users, F);
     Traits.Fuses |= !F.isDeclaration() && Fuses(&F);
+    Traits.HasFloatingPoint |=
+        any_of(instructions(F), [](const Instruction &I) {
+          return I.getType()->isFPOrFPVectorTy();
+        });
   }
   Traits.HasUnfused = !all_of(Users, Fuses);
 }
@@ -178,7 +198,12 @@ Expected<std::string> pgo::examineForLTO(MemoryBufferRef Bitcode,
     return (F->getName() + " reaches a variable of the thread's own").str();
   if (!noteConstructors(M, Traits))
     return "it has a constructor with a priority";
-  noteMultiplyAdds(M, Traits);
+  noteArithmetic(M, Traits);
+  for (const GlobalVariable &Variable : M.globals())
+    if (Variable.hasExternalLinkage() && Variable.hasInitializer() &&
+        Variable.use_empty())
+      Traits.UnusedVariables.push_back(
+          GlobalValue::dropLLVMManglingEscape(Variable.getName()).str());
   Traits.ModuleName = M.getSourceFileName();
   return "";
 }

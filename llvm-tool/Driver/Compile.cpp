@@ -321,15 +321,14 @@ Expected<bool> Compilation::run() {
   std::string OldKey = keyOfFile(Object);
   dependOn(P.path("plan"));
   Written.Source = P.nameOf(Plain.source());
-  Written.IsLeftAlone = hasOwnProfiling(Plain.Args);
+  Written.LeftAloneFor = optionToLeaveAlone(Plain.Args);
   auto Compile = [&]() -> Expected<Outcome> {
-    if (P.Step == Stage::Plain || Written.IsLeftAlone ||
-        !isCodeToOptimize(Plain)) {
-      Written.Decision = Written.IsLeftAlone
-                             ? "compiled plainly: the project profiles it"
-                             : "compiled plainly";
+    Written.Decision = "compiled plainly";
+    if (!Written.LeftAloneFor.empty())
+      Written.Decision += ": it has the option " + Written.LeftAloneFor;
+    if (P.Step == Stage::Plain || !Written.LeftAloneFor.empty() ||
+        !isCodeToOptimize(Plain))
       return Plain.run();
-    }
     if (Error E = choose())
       return E;
     return Choice.Heat == FileChoice::Hot ? compileHot() : compileCold();

@@ -1,6 +1,7 @@
 //===- Flags.cpp - The one table of compiler and linker flags -------------===//
 
 #include "Driver/Flags.h"
+#include "Runtime/CounterFile.h"
 #include "Support/Stamp.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -116,7 +117,7 @@ void FlagTable::addCounting() {
   optimizer("-runtime-counter-relocation");
   // Each function first calls the runtime, unless the project has such a hook.
   compile({"-Xclang", "-default-function-attr", "-Xclang",
-           "instrument-function-entry-inlined=.mcount"});
+           "instrument-function-entry-inlined=" COUNTER_ENTRY_HOOK});
   // Unlike -fprofile-update=atomic, this reaches the linker. It also keeps
   // counts out of registers, where a signal would lose them.
   optimizer("-instrprof-atomic-counter-update-all");

@@ -89,6 +89,7 @@ Expected<Outcome> Linker::linkWithLTO(bool IsOwn) {
   std::vector<std::string> Flags = splitResponseFile((*File)->getBuffer());
   if (IsOwn)
     erase_if(Flags, [](StringRef Flag) { return Flag.starts_with("-flto"); });
+  append_range(Flags, flagsToKeepVariables(Options, Inputs));
   // The plug-in has given each module its name in the profile.
   if (P.HasPasses && !P.IsSampled)
     Flags.insert(
@@ -178,7 +179,7 @@ Expected<bool> Linker::run() {
   });
 
   std::optional<Outcome> WithLTO;
-  if (P.Step != Stage::Plain && !hasOwnProfiling(Plain.Args) &&
+  if (P.Step != Stage::Plain && optionToLeaveAlone(Plain.Args).empty() &&
       (IsOwn || any_of(Inputs.Objects, isReplaced))) {
     if (Error E = linkWithLTO(IsOwn).moveInto(WithLTO))
       return E;

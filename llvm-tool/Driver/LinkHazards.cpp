@@ -8,6 +8,7 @@
 
 #include "Driver/LinkHazards.h"
 #include "llvm/ADT/StringSet.h"
+#include <set>
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -22,6 +23,12 @@ private:
   /// Keeps out each twin, of those that are still in, that \p Applies to.
   void keepOut(const Twine &Why,
                function_ref<bool(const LinkObject &)> Applies);
+
+  bool isCalled(function_ref<bool(StringRef)> Matches) const {
+    return !Twins.empty() && any_of(Objects, [&](const LinkObject &O) {
+      return any_of(O.Summary.Undefined, Matches);
+    });
+  }
 
   void keepConstructorsInOrder();
   void keepErrnoFromFibers();
@@ -79,9 +86,7 @@ void TwinChooser::keepErrnoFromFibers() {
     return traitsOf(O).ExposesErrno;
   };
   if (any_of(make_pointee_range(Twins), ExposesErrno) &&
-      any_of(Objects, [](const LinkObject &O) {
-        return any_of(O.Summary.Undefined, suggestsFibers);
-      }))
+      isCalled(suggestsFibers))
     keepOut("it reads errno or the thread's ID, and the link has fibers",
             ExposesErrno);
 }
@@ -101,6 +106,13 @@ void TwinChooser::keepInterposition() {
 }
 
 void TwinChooser::keepRounding() {
+  // The optimizer moves arithmetic across these calls, if it can see it.
+  if (isCalled([](StringRef Name) {
+        return is_contained(
+            {"fesetround", "fesetenv", "fetestexcept", "feenableexcept"}, Name);
+      }))
+    keepOut("the link uses the floating-point environment",
+            [](const LinkObject &O) { return traitsOf(O).HasFloatingPoint; });
   if (any_of(Twins, [](const LinkObject *O) { return traitsOf(*O).Fuses; }))
     keepOut("its arithmetic would be fused in a file for a newer processor",
             [](const LinkObject &O) {
@@ -141,4 +153,24 @@ TwinChooser::TwinChooser(const LinkOptions &Options, LinkInputs &Inputs)
 
 std::string pgo::chooseTwins(const LinkOptions &Options, LinkInputs &Inputs) {
   return TwinChooser(Options, Inputs).Account;
+}
+
+// One that only an archive's member defines must not be asked for, as that
+// would bring the member in.
+std::vector<std::string> pgo::flagsToKeepVariables(const LinkOptions &Options,
+                                                   const LinkInputs &Inputs) {
+  if (Options.has("-gc-sections") || Options.has("-shared"))
+    return {};
+  std::set<StringRef> Unused;
+  for (const LinkObject &Object : Inputs.Objects)
+    if (!Object.IsMember && !Object.Replacement.empty())
+      Unused.insert(traitsOf(Object).UnusedVariables.begin(),
+                    traitsOf(Object).UnusedVariables.end());
+  for (const LinkObject &Object : Inputs.Objects)
+    for (StringRef Name : Object.Summary.Undefined)
+      Unused.erase(Name);
+  std::vector<std::string> Flags;
+  for (StringRef Name : Unused)
+    Flags.insert(Flags.end(), {"-u", Name.str()});
+  return Flags;
 }

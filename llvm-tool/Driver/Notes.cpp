@@ -12,10 +12,8 @@ static constexpr StringLiteral Suffix = ".pgo-notes";
 static constexpr std::pair<StringLiteral, std::string Notes::*> Texts[] = {
     {"decision", &Notes::Decision},
     {"source", &Notes::Source},
-    {"unit", &Notes::Unit}};
-static constexpr std::pair<StringLiteral, bool Notes::*> Switches[] = {
-    {"left-alone", &Notes::IsLeftAlone},
-    {"calls-runtime", &Notes::CallsRuntime}};
+    {"unit", &Notes::Unit},
+    {"left-alone", &Notes::LeftAloneFor}};
 static constexpr std::pair<StringLiteral, std::vector<std::string> Notes::*>
     Lists[] = {{"global", &Notes::Globals},
                {"local", &Notes::Locals},
@@ -32,8 +30,7 @@ std::optional<Notes> Notes::read(StringRef Object) {
     for (auto [Name, Text] : Texts)
       if (Name == Keyword)
         Result.*Text = Rest;
-    for (auto [Name, Switch] : Switches)
-      Result.*Switch |= Name == Keyword;
+    Result.CallsRuntime |= Keyword == "calls-runtime";
     for (auto [Name, List] : Lists)
       if (Name == Keyword)
         (Result.*List).push_back(Rest.str());
@@ -44,10 +41,10 @@ std::optional<Notes> Notes::read(StringRef Object) {
 Error Notes::save(StringRef Object) const {
   return writeFile(Object + Suffix, [&](raw_ostream &OS) {
     for (auto [Name, Text] : Texts)
-      OS << Name << ' ' << this->*Text << '\n';
-    for (auto [Name, Switch] : Switches)
-      if (this->*Switch)
-        OS << Name << '\n';
+      if (!(this->*Text).empty())
+        OS << Name << ' ' << this->*Text << '\n';
+    if (CallsRuntime)
+      OS << "calls-runtime\n";
     for (auto [Name, List] : Lists)
       for (const std::string &Item : this->*List)
         OS << Name << ' ' << Item << '\n';

@@ -20,8 +20,8 @@ struct Notes {
   std::string Source;
   /// The file's name in the keys of its static functions.
   std::string Unit;
-  /// The project profiles this file in a way of its own.
-  bool IsLeftAlone = false;
+  /// The project's option that rules out all of ours, if it has one.
+  std::string LeftAloneFor;
 
   /// The functions that it defines, if they were listed. Other files may have
   /// copies of the shared ones, which are inline functions and templates.

@@ -13,6 +13,12 @@ using namespace llvm::pgo;
 /// Clang would compile a .bc file again, and not hand it to the linker.
 static constexpr StringLiteral TwinSuffix = ".o";
 
+static constexpr std::pair<StringLiteral, bool TwinTraits::*> Switches[] = {
+    {"errno", &TwinTraits::ExposesErrno},
+    {"floating-point", &TwinTraits::HasFloatingPoint},
+    {"fuses", &TwinTraits::Fuses},
+    {"unfused", &TwinTraits::HasUnfused}};
+
 ObjectStore::ObjectStore(StringRef PlanDirectory)
     : Directory(pathIn(PlanDirectory, "objects")) {}
 
@@ -32,9 +38,11 @@ Error ObjectStore::add(StringRef Key, const BuildCommand &Plain, StringRef Twin,
   if (!Twin.empty()) {
     if (Error E = writeFileIfChanged(pathIn(Directory, Key + TwinSuffix), Twin))
       return E;
-    Out.add("twin") << Traits.ModuleName << utostr(Traits.ExposesErrno)
-                    << utostr(Traits.Fuses) << utostr(Traits.HasUnfused)
-                    << utostr(Traits.Constructors);
+    Out.add("twin") << Traits.ModuleName << utostr(Traits.Constructors)
+                    << Traits.UnusedVariables;
+    for (auto [Name, Switch] : Switches)
+      if (Traits.*Switch)
+        Out.add(Name);
   }
   return Out.save(pathIn(Directory, Key));
 }
@@ -50,9 +58,12 @@ std::optional<StoredObject> ObjectStore::find(StringRef Key) const {
       Result.Directory = R[0];
     } else if (R.Key == "twin") {
       Result.Twin = pathIn(Directory, Key + TwinSuffix);
-      Result.Traits = {R[0].str(), R[1] == "1", R[2] == "1", R[3] == "1",
-                       TwinTraits::ConstructorKind(R[4].front() - '0')};
+      Result.Traits.ModuleName = R[0];
+      Result.Traits.Constructors = TwinTraits::ConstructorKind(R[1][0] - '0');
+      Result.Traits.UnusedVariables = R.from(2);
     }
+    for (auto [Name, Switch] : Switches)
+      Result.Traits.*Switch |= R.Key == Name;
   });
   if (errorToBool(std::move(E)))
     return std::nullopt;

@@ -22,12 +22,15 @@ struct TwinTraits {
   std::string ModuleName;
   /// Another file could inline a function that finds errno or the thread's ID.
   bool ExposesErrno = false;
+  bool HasFloatingPoint = false;
   /// It has code for a processor that fuses a multiplication and an addition,
   /// or such a pair in code for one that does not.
   bool Fuses = false, HasUnfused = false;
   /// What it runs at start-up or exit. Older versions of libstdc++ have each
   /// file that includes <iostream> set up the standard streams.
   ConstructorKind Constructors = None;
+  /// The global variables that its own code does not use.
+  std::vector<std::string> UnusedVariables;
 };
 
 struct StoredObject {

@@ -18,7 +18,7 @@ static constexpr StringLiteral CompilerOptions =
     "-nostdinc* -nostdlibinc -nobuiltininc -MD -MMD -MP -MF+ -MT+ -MQ+ "
     "-target+ --target=* --sysroot+ --sysroot=* --gcc-toolchain=* "
     "--gcc-install-dir=* -B+ -B* -no-canonical-prefixes -O* -g -g0 -g1 -g2 "
-    "-ggdb -ggdb0 -ggdb1 -ggdb2 -gdwarf -gdwarf-4 -gdwarf-5 -gmlt "
+    "-g3 -ggdb* -gdwarf -gdwarf-4 -gdwarf-5 -gmlt "
     "-gline-tables-only -gcolumn-info -gno-column-info -m64 -march=* -mcpu=* "
     "-mtune=* -mfpmath=sse -mprefer-vector-width=* -mbranch-protection=* "
     "-momit-leaf-frame-pointer -mno-omit-leaf-frame-pointer -mno-red-zone "
@@ -97,7 +97,8 @@ static unsigned lookUp(StringRef Table, StringRef Word) {
 
 static unsigned lookUpCompilerOption(ArrayRef<std::string> Args) {
   StringRef Word = Args.front(), Name = Word;
-  if (lookUp(CodeGeneratorOptions, Word))
+  // LLVM marks its objects so anyway.
+  if (Word != "-Wa,--noexecstack" && lookUp(CodeGeneratorOptions, Word))
     return 0;
   if (Word == "-Xclang")
     return Args.size() > 1 && lookUp(FrontEndOptions, Args[1]) ? 2 : 0;
@@ -117,12 +118,12 @@ static StringRef findLast(ArrayRef<std::string> Args, StringRef Table) {
   return "";
 }
 
-bool pgo::hasOwnProfiling(ArrayRef<std::string> Args) {
-  return !findLast(Args, "-fprofile-instr-generate* -fprofile-generate* "
-                         "-fcs-profile-generate* -fprofile-instr-use* "
-                         "-fprofile-use* -fprofile-sample-use* -fauto-profile* "
-                         "-fprofile-arcs -coverage --coverage")
-              .empty();
+StringRef pgo::optionToLeaveAlone(ArrayRef<std::string> Args) {
+  return findLast(Args, "-fprofile-instr-generate* -fprofile-generate* "
+                        "-fcs-profile-generate* -fprofile-instr-use* "
+                        "-fprofile-use* -fprofile-sample-use* -fauto-profile* "
+                        "-fprofile-arcs -coverage --coverage -S -E -emit-llvm "
+                        "-fsyntax-only -m16 -m32 -mx32");
 }
 
 bool pgo::hasOwnLTO(ArrayRef<std::string> Args) {

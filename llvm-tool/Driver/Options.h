@@ -14,8 +14,9 @@
 
 namespace llvm::pgo {
 
-/// Whether the project itself instruments this code, or gives it a profile.
-bool hasOwnProfiling(ArrayRef<std::string> Args);
+/// An option by which the project profiles this code itself, or makes something
+/// else of it than a 64-bit object; or "".
+StringRef optionToLeaveAlone(ArrayRef<std::string> Args);
 
 /// Whether the project itself asks for LTO.
 bool hasOwnLTO(ArrayRef<std::string> Args);

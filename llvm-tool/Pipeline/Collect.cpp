@@ -139,7 +139,9 @@ Error pgo::collectProfile(const Manifest &Outer, const NestedBuild &First,
   Expected<Manifest> Retrained = Second.build();
   if (!Retrained)
     return Retrained.takeError();
-  Error E = runAndSum(Second, *Retrained, {{Counts}}, Output).takeError();
+  Error E =
+      runAndSum(Second, withTimesOf(*Printed, *Retrained), {{Counts}}, Output)
+          .takeError();
   if (!E || wasInterrupted())
     return E;
   return makeError(toString(std::move(E)),

@@ -69,8 +69,8 @@ static Error train(const Manifest &M, bool Force, StringRef Found = "") {
     return Before.takeError();
   if (!Force && Before->isCurrent())
     return Error::success();
-  if (isLeftAlone(*Nested)) {
-    M.announce("left alone, as the project profiles it in a way of its own");
+  if (std::string Option = optionLeavingAllAlone(*Nested); !Option.empty()) {
+    M.announce("left alone, as it is compiled with " + Option);
     std::ignore = sys::fs::remove(M.transcriptFile());
     return Before->save();
   }

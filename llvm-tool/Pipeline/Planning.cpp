@@ -139,13 +139,11 @@ Expected<bool> pgo::separateNamesakes(const Manifest &Built, Mode Method) {
   return Removed;
 }
 
-bool pgo::isLeftAlone(const Manifest &Built) {
-  bool Found = false;
-  for (const std::string &Object : Built.Objects) {
-    std::optional<Notes> File = Notes::read(Object);
-    if (File && !File->IsLeftAlone)
-      return false;
-    Found |= File.has_value();
-  }
-  return Found;
+std::string pgo::optionLeavingAllAlone(const Manifest &Built) {
+  std::string Option;
+  for (const std::string &Object : Built.Objects)
+    if (std::optional<Notes> File = Notes::read(Object))
+      if ((Option = File->LeftAloneFor).empty())
+        break;
+  return Option;
 }

@@ -24,8 +24,8 @@ Error writePlan(const Manifest &M, StringRef Directory, Stage Step,
 /// not have names of their own yet, and returns whether there were any.
 Expected<bool> separateNamesakes(const Manifest &Built, Mode Method);
 
-/// Whether the project profiles all of the group's files in a way of its own.
-bool isLeftAlone(const Manifest &Built);
+/// An option of the project's for which no file of the group is trained, or "".
+std::string optionLeavingAllAlone(const Manifest &Built);
 
 } // namespace llvm::pgo
 

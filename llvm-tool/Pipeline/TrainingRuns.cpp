@@ -53,6 +53,8 @@ static Expected<bool> trySideBySide(const Manifest &M, Transcript &Printed) {
   auto Results = ProcessSet().run(Specs, Cores);
   if (!Results)
     return Results.takeError();
+  for (auto [Result, Output] : zip_equal(*Results, Printed.Runs))
+    Output.Seconds = Result.WallSeconds;
   if (all_of(*Results, [](const ProcessResult &R) { return R.succeeded(); }))
     return true;
   M.announce("the runs may depend on each other: starting again, in order");
@@ -73,6 +75,7 @@ static Error runOne(ProcessSet &Processes, const Manifest &M, const Workload &W,
     return Results.takeError();
 
   ProcessResult &Result = Results->front();
+  Output.Seconds = Result.WallSeconds;
   if (Stops && Result.ReachedTimeLimit) {
     // A server may answer SIGTERM with any status, but not with a crash.
     if (!WIFSIGNALED(Result.Status) ||
@@ -142,6 +145,16 @@ Expected<Transcript> pgo::runTraining(const Manifest &M, StringRef Samples,
     Error E = Run(Printed);
     return joinErrors(std::move(E), gatherCounts(Samples));
   });
+}
+
+Manifest pgo::withTimesOf(const Transcript &Earlier, Manifest Nested) {
+  // A build in parallel may take most of the machine.
+  constexpr double Factor = 20, ExtraSeconds = 30;
+  for (auto [W, Run] : zip(Nested.Training, Earlier.Runs))
+    if (double Limit = Factor * Run.Seconds + ExtraSeconds;
+        !W.Command.TimeLimit || Limit < W.Command.TimeLimit)
+      W.Command.TimeLimit = Limit;
+  return Nested;
 }
 
 Expected<Transcript> pgo::rerunTraining(const Manifest &M) {

@@ -16,6 +16,10 @@ using RunPrefix = function_ref<std::vector<std::string>(size_t Index)>;
 Expected<Transcript> runTraining(const Manifest &Nested, StringRef Samples,
                                  RunPrefix Prefix = nullptr);
 
+/// \p Nested, in which a command has hung once it takes many times as long as
+/// it did \p Earlier.
+Manifest withTimesOf(const Transcript &Earlier, Manifest Nested);
+
 /// Runs them in order and without a word, for what they print alone.
 Expected<Transcript> rerunTraining(const Manifest &Nested);
 

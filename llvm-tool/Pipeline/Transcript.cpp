@@ -124,6 +124,7 @@ Expected<Transcript> Transcript::read(StringRef Path) {
         RunOutput &Run = Result.Runs.emplace_back();
         to_integer(R[0], Run.RestHash);
         Run.Head = R[1];
+        to_float(R[2], Run.Seconds);
       }))
     return E;
   return Result;
@@ -132,6 +133,7 @@ Expected<Transcript> Transcript::read(StringRef Path) {
 Error Transcript::save(StringRef Path) const {
   RecordWriter Out;
   for (const RunOutput &Run : Runs)
-    Out.add("run") << utostr(Run.RestHash) << Run.Head;
+    Out.add("run") << utostr(Run.RestHash) << Run.Head
+                   << std::to_string(Run.Seconds);
   return Out.save(Path);
 }

@@ -29,6 +29,9 @@ public:
   /// The first lines in which \p Other differs, as in a diff.
   std::string describeDifference(const RunOutput &Other) const;
 
+  /// How long the command ran.
+  double Seconds = 0;
+
 private:
   friend struct Transcript;
 

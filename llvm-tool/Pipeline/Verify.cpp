@@ -84,7 +84,8 @@ Error pgo::verifyAgainstTraining(const Manifest &Outer,
   Expected<Transcript> Wanted = Transcript::read(Outer.transcriptFile());
   if (!Wanted)
     return Wanted.takeError();
-  Expected<Transcript> Got = runWith(Files, Training);
+  Manifest Limited = withTimesOf(*Wanted, Training);
+  Expected<Transcript> Got = runWith(Files, Limited);
   if (Got ? Got->Runs == Wanted->Runs : wasInterrupted())
     return Got.takeError();
   std::string Failure = Got ? "" : toString(Got.takeError());
@@ -127,7 +128,7 @@ Error pgo::verifyAgainstTraining(const Manifest &Outer,
     }
     if (Got->Runs == Wanted->Runs)
       break;
-    Got = runWith(Files, Training);
+    Got = runWith(Files, Limited);
     if (!Got)
       Failure = toString(Got.takeError());
   }

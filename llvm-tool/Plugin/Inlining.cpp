@@ -2,6 +2,7 @@
 
 #include "Plugin/Inlining.h"
 #include "Plugin/HotCode.h"
+#include "Runtime/CounterFile.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -18,10 +19,15 @@ using namespace llvm::pgo;
 
 /// Whether a tracer or a patch expects every call to pass through the entry.
 static bool hasEntryHook(const Function &F) {
-  return F.getFnAttribute("function-instrument").getValueAsString() ==
-             "xray-always" ||
+  auto ValueOf = [&](StringRef Kind) {
+    return F.getFnAttribute(Kind).getValueAsString();
+  };
+  // Our own hook is in the second training of mode cs, whose code must have the
+  // shape that the optimized code will.
+  return ValueOf("function-instrument") == "xray-always" ||
+         !is_contained({"", COUNTER_ENTRY_HOOK},
+                       ValueOf("instrument-function-entry-inlined")) ||
          any_of(ArrayRef{"fentry-call", "instrument-function-entry",
-                         "instrument-function-entry-inlined",
                          "patchable-function", "patchable-function-entry"},
                 [&](StringRef Kind) { return F.hasFnAttribute(Kind); });
 }

@@ -24,6 +24,9 @@
 #define COUNTER_FILE_MAGIC 0x32746e636f677080
 #define COUNTER_FILE_SUFFIX ".counts"
 
+/// What each instrumented function calls first.
+#define COUNTER_ENTRY_HOOK ".mcount"
+
 /// No program is likely to use these very values, which lets a system call
 /// filter tell the counter file from a program's own output.
 #define COUNTER_FILE_OPEN_FLAGS                                                \
