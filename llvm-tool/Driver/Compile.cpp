@@ -121,7 +121,7 @@ Expected<bool> Compilation::emitsHotFunction() {
   if (!File)
     return File.takeError();
   ObjectSummary Summary(**File);
-  return Summary.HasBitcode || any_of(Summary.Defined, [&](StringRef Name) {
+  return Summary.IsBitcode || any_of(Summary.Defined, [&](StringRef Name) {
            return Hot->isHot(Name);
          });
 }
@@ -219,7 +219,7 @@ Error Compilation::finishHot(Rung R, std::string WhyNoLTO) {
   if (Error E = writeWithoutSections(Object, **File, Unwanted))
     return E;
   // The link that runs a project's own LTO is ours, and adds the runtime.
-  if (P.counts() && !hasOwnLTO(Plain.Args))
+  if (P.counts() && !ObjectSummary(**File).IsBitcode)
     if (Error E = embedCounterRuntime(P.CounterRuntime, Object))
       return E;
   Written.Decision = readsProfile(P.Step) ? "hot" : "trained";

@@ -175,7 +175,7 @@ Expected<bool> Linker::run() {
       return E;
   // lld runs LTO on bitcode without being asked.
   IsOwn |= any_of(Inputs.Objects, [](const LinkObject &Object) {
-    return Object.Stored && Object.Summary.HasBitcode;
+    return Object.Stored && Object.Summary.IsBitcode;
   });
 
   std::optional<Outcome> WithLTO;

@@ -130,7 +130,9 @@ TwinChooser::TwinChooser(const LinkOptions &Options, LinkInputs &Inputs)
     keepOut("the link has the option " + Options.AgainstLTO, All);
   if (!Inputs.Script.empty())
     keepOut("the link has the script " + Inputs.Script, All);
-  if (any_of(Objects, [](const LinkObject &O) { return O.Summary.HasBitcode; }))
+  if (any_of(Objects, [](const LinkObject &O) {
+        return O.Summary.IsBitcode || O.Summary.IsFat;
+      }))
     keepOut("the link has bitcode that is not ours", All);
 
   keepConstructorsInOrder();

@@ -17,7 +17,7 @@ static StringRef nameOf(const SectionRef &Section) {
 }
 
 ObjectSummary::ObjectSummary(MemoryBufferRef Object) {
-  HasBitcode = identify_magic(Object.getBuffer()) == file_magic::bitcode;
+  IsBitcode = identify_magic(Object.getBuffer()) == file_magic::bitcode;
   auto File = expectedToOptional(ELF64LEObjectFile::create(Object));
   if (!File)
     return;
@@ -25,7 +25,7 @@ ObjectSummary::ObjectSummary(MemoryBufferRef Object) {
     StringRef Name = nameOf(Section);
     HasConstructors |=
         is_contained({".init_array", ".fini_array", ".ctors", ".dtors"}, Name);
-    HasBitcode |= Name == ".llvm.lto";
+    IsFat |= Name == ".llvm.lto";
   }
   for (ELFSymbolRef Symbol : File->symbols()) {
     if (Symbol.getBinding() == ELF::STB_LOCAL)

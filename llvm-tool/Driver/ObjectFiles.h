@@ -19,7 +19,7 @@ struct ObjectSummary {
   /// Whether it has constructors or destructors of the default priority.
   bool HasConstructors = false;
   /// Whether it is bitcode, or has some for the linker beside its machine code.
-  bool HasBitcode = false;
+  bool IsBitcode = false, IsFat = false;
 
   /// It is empty for a file that is no object.
   explicit ObjectSummary(MemoryBufferRef Object);

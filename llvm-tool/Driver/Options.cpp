@@ -45,7 +45,9 @@ static constexpr StringLiteral CompilerFeatures =
     "macro-prefix-map=* debug-prefix-map=* debug-compilation-dir=* "
     "standalone-debug limit-debug-info color-diagnostics ansi-escape-codes "
     "diagnostics-* caret-diagnostics message-length=* error-limit=* "
-    "macro-backtrace-limit=* pch-*";
+    "macro-backtrace-limit=* pch-* module-file=* module-output* "
+    "prebuilt-module-path=* tls-model=* strict-vtable-pointers "
+    "assume-sane-operator-new";
 
 /// These begin like entries of CompilerOptions, but act later.
 static constexpr StringLiteral CodeGeneratorOptions =

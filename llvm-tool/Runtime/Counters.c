@@ -308,7 +308,7 @@ static NOINLINE void settle(void) {
 /// Instrumented functions call this first, so counting starts with no
 /// constructor, and a forked child is noticed with no handler. Of the names
 /// that LLVM allows for such a call, this one is not used on Linux.
-WEAK void enter(void) __asm__(".mcount");
+WEAK void enter(void) __asm__(COUNTER_ENTRY_HOOK);
 void enter(void) {
   if (__builtin_expect(!__atomic_load_n(&Own.IsSettled, __ATOMIC_ACQUIRE), 0))
     settle();
