@@ -12,6 +12,7 @@ target_sources(
   Link.cpp
   LinkHazards.cpp
   LinkInputs.cpp
+  Namesakes.cpp
   Notes.cpp
   ObjectEditor.cpp
   ObjectFiles.cpp

@@ -11,6 +11,7 @@
 #include "Driver/CounterRuntime.h"
 #include "Driver/FunctionLists.h"
 #include "Driver/HotFunctions.h"
+#include "Driver/Namesakes.h"
 #include "Driver/ObjectFiles.h"
 #include "Driver/Options.h"
 #include "Profile/Staleness.h"

@@ -1,6 +1,7 @@
 //===- HotFunctions.cpp - Which files a profile is worth giving to --------===//
 
 #include "Driver/HotFunctions.h"
+#include "Driver/Namesakes.h"
 #include "Profile/ProfileDigest.h"
 #include "Profile/ProfileFiles.h"
 #include "Support/Files.h"
@@ -99,10 +100,6 @@ HotFunctions::Heat HotFunctions::heatOf(StringRef Key) const {
                                                           : Unknown;
 }
 
-std::string pgo::namesakeSuffix(StringRef Source) {
-  return FunctionSamples::UniqSuffix + std::to_string(MD5Hash(Source));
-}
-
 void HotFunctions::choose(const Notes &File, FileChoice &Choice) const {
   auto Hottest = [&](ArrayRef<std::string> Names, const Twine &Prefix = "") {
     Heat Most = Unknown;
@@ -135,37 +132,4 @@ void HotFunctions::choose(const Notes &File, FileChoice &Choice) const {
     Choice.Heat =
         std::max(Choice.Heat,
                  Own == Reached ? FileChoice::Hot : FileChoice::HotIfEmitted);
-}
-
-FileChoices pgo::findNamesakes(ArrayRef<Notes> Files, Mode Method) {
-  // For each name, the one source file that has it, or "" for several.
-  StringMap<StringRef> Owners;
-  auto Claim = [&](StringRef Name, StringRef Source) {
-    if (StringRef &Owner = Owners.try_emplace(Name, Source).first->second;
-        Owner != Source)
-      Owner = "";
-  };
-  for (const Notes &File : Files) {
-    if (!isSampling(Method))
-      Claim(sys::path::filename(File.Source), File.Source);
-    else
-      for (StringRef Name :
-           concat<const std::string>(File.Locals, File.Globals, File.Shared))
-        Claim(Name, File.Source);
-  }
-
-  FileChoices Choices;
-  for (const Notes &File : Files) {
-    FileChoice &Choice = Choices[File.Source];
-    if (!isSampling(Method)) {
-      Choice.IsQualified = Owners[sys::path::filename(File.Source)].empty();
-      continue;
-    }
-    // The compiler's own helpers for start-up are in most C++ files.
-    for (const std::string &Name : File.Locals)
-      if (Owners[Name].empty() && !StringRef(Name).starts_with("__cxx_") &&
-          !is_contained(Choice.Namesakes, Name))
-        Choice.Namesakes.push_back(Name);
-  }
-  return Choices;
 }

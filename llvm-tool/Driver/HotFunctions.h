@@ -37,13 +37,6 @@ private:
   std::vector<uint64_t> Entries;
 };
 
-/// What sample profiles add to the name of a namesake in \p Source.
-std::string namesakeSuffix(StringRef Source);
-
-/// What each of \p Files needs for its static functions to get their own counts
-/// when it is trained.
-FileChoices findNamesakes(ArrayRef<Notes> Files, Mode Method);
-
 } // namespace llvm::pgo
 
 #endif // LLVM_PGO_DRIVER_HOTFUNCTIONS_H

@@ -2,6 +2,7 @@
 
 #include "Pipeline/CheckedInProfile.h"
 #include "Driver/Notes.h"
+#include "Pipeline/Planning.h"
 #include "Profile/Merge.h"
 #include "Profile/Staleness.h"
 #include "Report/TrainingSummary.h"
@@ -91,7 +92,8 @@ static Staleness gatherEvidence(const Manifest &M) {
 }
 
 Error pgo::reportStaleness(const Manifest &M) {
-  Expected<ProfileDigest> Digest = digestProfile(M.CheckedInProfile);
+  Expected<ProfileDigest> Digest =
+      digestProfile(asNamedIn(M.Directory, M.CheckedInProfile));
   if (!Digest)
     return Digest.takeError();
   double Percent = gatherEvidence(M).markStale(*Digest);

@@ -3,6 +3,7 @@
 #include "Pipeline/Planning.h"
 #include "Driver/CounterRuntime.h"
 #include "Driver/HotFunctions.h"
+#include "Driver/Namesakes.h"
 #include "Driver/Toolchain.h"
 #include "Pipeline/TuningFile.h"
 #include "Profile/CompilerProfile.h"
@@ -38,6 +39,13 @@ StringRef pgo::directoryFor(const Manifest &M, Stage Step) {
   return M.Tunes && isSampling(M.Method) && Step == Stage::Generate
              ? nameOf(M.Method)
              : nameOf(Step);
+}
+
+static constexpr StringLiteral JoinedProfile = "joined.profile";
+
+std::string pgo::asNamedIn(StringRef Directory, StringRef Profile) {
+  std::string Joined = pathIn(Directory, JoinedProfile);
+  return sys::fs::exists(Joined) ? Joined : Profile.str();
 }
 
 static std::vector<Notes> notesOf(const Manifest &Built) {
@@ -113,12 +121,17 @@ Error pgo::writePlan(const Manifest &M, StringRef Directory, Stage Step,
       return E;
   }
   if (readsProfile(Step)) {
-    if (Error E = prepareForCompiler(Profile, P.compilerProfile()))
+    std::ignore = sys::fs::remove(P.path(JoinedProfile));
+    if (P.IsSampled && P.Plugin.empty())
+      if (Error E = joinNamesakes(Profile, P.path(JoinedProfile)).takeError())
+        return E;
+    std::string Named = asNamedIn(Directory, Profile);
+    if (Error E = prepareForCompiler(Named, P.compilerProfile()))
       return E;
     Opts.setInputs(P.compilerProfile(),
                    M.Passes == PassChoice::On ? P.Plugin : "");
     P.HasPasses = Opts.hasPasses();
-    if (Error E = chooseFiles(P, Profile, Trained))
+    if (Error E = chooseFiles(P, Named, Trained))
       return E;
   }
   if (Error E = P.save(Opts))

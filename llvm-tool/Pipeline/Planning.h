@@ -19,6 +19,9 @@ StringRef directoryFor(const Manifest &M, Stage Step);
 Error writePlan(const Manifest &M, StringRef Directory, Stage Step,
                 StringRef Profile);
 
+/// \p Profile, with the names that the plan in \p Directory gives functions.
+std::string asNamedIn(StringRef Directory, StringRef Profile);
+
 /// Once the training build \p Built has compiled each file, this finds the
 /// static functions that share a name. It removes the objects in which they do
 /// not have names of their own yet, and returns whether there were any.
