@@ -140,6 +140,17 @@ function(_llvm_pgo_record_toolchain group)
   set(manifest "${manifest}" PARENT_SCOPE)
 endfunction()
 
+# Appends where the group is checked to the caller's `manifest`. Its commands
+# name the targets `used`.
+function(_llvm_pgo_record_checks group used)
+  _llvm_pgo_place_checks(${group} "${used}")
+  _llvm_pgo_get(${group} LAST_LINK VERIFIES_AT_LINK)
+  _llvm_pgo_record(last-link "${LAST_LINK}")
+  _llvm_pgo_record(verifies-at-link ${VERIFIES_AT_LINK})
+  _llvm_pgo_record(verify "$<BOOL:${LLVM_PGO_VERIFY}>")
+  set(manifest "${manifest}" PARENT_SCOPE)
+endfunction()
+
 # Appends the group's targets to the caller's `manifest`.
 function(_llvm_pgo_record_members group training)
   _llvm_pgo_get(${group} ROOT MEMBERS LINKED PROFILE)
@@ -198,11 +209,7 @@ function(_llvm_pgo_write_manifest result group file condition training)
 
   _llvm_pgo_record_toolchain(${group})
   if(NOT DEFINED LLVM_PGO_NESTED_GROUP)
-    _llvm_pgo_place_checks(${group} "${used}")
-    _llvm_pgo_get(${group} LAST_LINK VERIFIES_AT_LINK)
-    _llvm_pgo_record(last-link "${LAST_LINK}")
-    _llvm_pgo_record(verifies-at-link ${VERIFIES_AT_LINK})
-    _llvm_pgo_record(verify "$<BOOL:${LLVM_PGO_VERIFY}>")
+    _llvm_pgo_record_checks(${group} "${used}")
   endif()
   _llvm_pgo_record(name ${ROOT})
   _llvm_pgo_record(config "$<CONFIG>")

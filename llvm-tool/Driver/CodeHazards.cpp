@@ -178,12 +178,11 @@ static bool noteConstructors(const Module &M, TwinTraits &Traits) {
   return true;
 }
 
-Expected<std::string> pgo::examineForLTO(MemoryBufferRef Bitcode,
-                                         TwinTraits &Traits) {
+std::string pgo::examineForLTO(MemoryBufferRef Bitcode, TwinTraits &Traits) {
   LLVMContext Context;
   Expected<std::unique_ptr<Module>> Parsed = parseBitcodeFile(Bitcode, Context);
   if (!Parsed)
-    return Parsed.takeError();
+    return "its bitcode cannot be read: " + toString(Parsed.takeError());
   const Module &M = **Parsed;
   if (hasTopLevelAssembly(M))
     return "it has top-level assembly";

@@ -10,8 +10,7 @@ namespace llvm::pgo {
 
 /// Says why LTO might change what \p Bitcode does, whatever it is linked with;
 /// or else gives "", and fills in \p Traits, on which that depends.
-Expected<std::string> examineForLTO(MemoryBufferRef Bitcode,
-                                    TwinTraits &Traits);
+std::string examineForLTO(MemoryBufferRef Bitcode, TwinTraits &Traits);
 
 } // namespace llvm::pgo
 

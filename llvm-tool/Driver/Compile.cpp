@@ -204,8 +204,7 @@ Error Compilation::finishHot(Rung R, std::string WhyNoLTO) {
   TwinTraits Traits;
   if (R == Rung::Twinned) {
     Twin = sectionOf(**File, ".llvm.lto");
-    if (Error E = examineForLTO({Twin, Object}, Traits).moveInto(WhyNoLTO))
-      return E;
+    WhyNoLTO = examineForLTO({Twin, Object}, Traits);
     // The plug-in makes modules of one name safe to link.
     if (P.HasPasses)
       Traits.ModuleName = ObjectStore::keyOf(Twin);
