@@ -61,12 +61,11 @@ static void expand(BuildCommand &To, ArrayRef<std::string> Words,
                    unsigned DepthLeft) {
   for (const std::string &Word : Words) {
     StringRef Path = Word;
-    if (!Path.consume_front("@") || !DepthLeft) {
-      To.Args.push_back(Word);
-    } else if (sys::path::filename(Path) == BuildCommand::Marker) {
+    bool IsFile = Path.consume_front("@") && DepthLeft;
+    if (IsFile && sys::path::filename(Path) == BuildCommand::Marker) {
       To.PlanDirectory = sys::path::parent_path(Path);
       To.MarkerPosition = To.Args.size();
-    } else if (auto File = MemoryBuffer::getFile(Path)) {
+    } else if (auto File = MemoryBuffer::getFile(IsFile ? Path : "")) {
       expand(To, splitResponseFile((*File)->getBuffer()), DepthLeft - 1);
     } else {
       To.Args.push_back(Word);

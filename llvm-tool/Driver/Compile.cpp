@@ -39,7 +39,7 @@ private:
   bool objectListsFunctions() const {
     return P.counts() && !readsProfile(P.Step) && !hasOwnLTO(Plain.Args);
   }
-  std::string dependOn(std::string File) { return Inputs.emplace_back(File); }
+  std::string dependOn(StringRef File) { return Inputs.emplace_back(File); }
 
   Error listByFrontEnd();
   Error choose();

@@ -21,7 +21,8 @@ static double findThreshold(const ProfileDigest &Digest) {
   double Missing = HotShare * Digest.Graph.totalCost(), Count = 1;
   for (uint32_t Index : Digest.hottest(SIZE_MAX)) {
     Count = Digest.Graph.Functions[Index].Self;
-    if ((Missing -= Count) <= 0)
+    Missing -= Count;
+    if (Missing <= 0)
       break;
   }
   return Count;

@@ -154,9 +154,12 @@ Expected<bool> pgo::separateNamesakes(const Manifest &Built, Mode Method) {
 
 std::string pgo::optionLeavingAllAlone(const Manifest &Built) {
   std::string Option;
-  for (const std::string &Object : Built.Objects)
-    if (std::optional<Notes> File = Notes::read(Object))
-      if ((Option = File->LeftAloneFor).empty())
+  for (const std::string &Object : Built.Objects) {
+    if (std::optional<Notes> File = Notes::read(Object)) {
+      Option = File->LeftAloneFor;
+      if (Option.empty())
         break;
+    }
+  }
   return Option;
 }
