@@ -7,6 +7,7 @@
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -179,6 +180,21 @@ static Error addVTableLoads(const ProfiledBinary &Binary, AddressCounts &Counts,
   return Error::success();
 }
 
+/// Bursts may have reached a script, and not the program that it started. A
+/// pipe cannot be read again for that program's timer samples.
+static Expected<SampleCounts> countBestSamples(const ProfiledBinaries &Binaries,
+                                               CountOptions Opts) {
+  Expected<SampleCounts> Counts = countSamples(Binaries, Opts);
+  if (!Counts || Counts->Account.Used ||
+      !Counts->Account.Lost[SampleLoss::NoBranches] ||
+      !all_of(Opts.Recordings,
+              [](StringRef Path) { return sys::fs::is_regular_file(Path); }))
+    return Counts;
+  Opts.UseBranches = false;
+  Opts.MappingLog = nullptr;
+  return countSamples(Binaries, Opts);
+}
+
 Expected<SampleAccount> pgo::convertSamples(const ConvertOptions &Opts) {
   Expected<ProfiledBinaries> Binaries = openBinaries(Opts.Binaries);
   if (!Binaries)
@@ -190,7 +206,7 @@ Expected<SampleAccount> pgo::convertSamples(const ConvertOptions &Opts) {
   UniqueStringSaver Names(Memory);
   Expected<SampleCounts> Counts =
       Opts.UnsymbolizedProfiles.empty()
-          ? countSamples(*Binaries, Opts.Counting)
+          ? countBestSamples(*Binaries, Opts.Counting)
           : readUnsymbolized(*Binaries->front(), Names, Opts);
   if (!Counts)
     return Counts.takeError();

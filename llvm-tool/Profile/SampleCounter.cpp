@@ -64,7 +64,7 @@ Error SampleCounter::chooseMethod(const Recording &Input) {
   if (Input.IsEmptyText)
     return Error::success();
   CountingMethod Kind = CountingMethod::Addresses;
-  if (Input.HasBranches)
+  if (Input.HasBranches && Shared.Opts.UseBranches)
     Kind = Input.HasStacks && Shared.Opts.UseStacks ? CountingMethod::Contexts
                                                     : CountingMethod::Branches;
   if (FirstPath.empty()) {

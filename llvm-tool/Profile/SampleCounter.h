@@ -14,6 +14,8 @@ struct CountOptions {
   std::vector<std::string> Recordings;
   /// Count by calling context, if the recordings have branches and stacks.
   bool UseStacks = true;
+  /// Otherwise every sample counts as an instruction pointer.
+  bool UseBranches = true;
   std::optional<int32_t> OnlyPid;
   /// The first binary is the Linux kernel.
   bool Kernel = false;
