@@ -179,8 +179,9 @@ Expected<bool> Linker::run() {
   });
 
   std::optional<Outcome> WithLTO;
-  if (P.Step != Stage::Plain && optionToLeaveAlone(Plain.Args).empty() &&
-      (IsOwn || any_of(Inputs.Objects, isReplaced))) {
+  if (any_of(Inputs.Objects, isReplaced) ||
+      (IsOwn && P.Step != Stage::Plain &&
+       optionToLeaveAlone(Plain.Args).empty())) {
     if (Error E = linkWithLTO(IsOwn).moveInto(WithLTO))
       return E;
     if (WithLTO->Succeeded)

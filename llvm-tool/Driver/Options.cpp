@@ -112,11 +112,11 @@ static unsigned lookUpCompilerOption(ArrayRef<std::string> Args) {
          is_contained(X86Features, Name);
 }
 
-/// The last of \p Args that is in \p Table, or "".
+/// The last of the compiler's own \p Args that is in \p Table, or "".
 static StringRef findLast(ArrayRef<std::string> Args, StringRef Table) {
-  for (StringRef Word : reverse(Args))
-    if (lookUp(Table, Word))
-      return Word;
+  for (size_t I = Args.size(); I--;)
+    if (lookUp(Table, Args[I]) && (!I || !lookUp("-X* -mllvm", Args[I - 1])))
+      return Args[I];
   return "";
 }
 

@@ -49,5 +49,6 @@ TEST(Options, FindsTheInputsOfALink) {
       Inputs.push_back(Word.Text);
   EXPECT_EQ(Inputs, (std::vector<std::string>{"a.o", "b.a"}));
   EXPECT_EQ(Link.AgainstLTO, "");
+  EXPECT_EQ(optionToLeaveAlone({"-Xlinker", "-S", "-Xlinker", "-E"}), "");
   EXPECT_EQ(LinkOptions({"-Xlinker", "--wrap=f"}).AgainstLTO, "--wrap=f");
 }
