@@ -126,13 +126,15 @@ Error pgo::writePlan(const Manifest &M, StringRef Directory, Stage Step,
       if (Error E = joinNamesakes(Profile, P.path(JoinedProfile)).takeError())
         return E;
     std::string Named = asNamedIn(Directory, Profile);
-    if (Error E = prepareForCompiler(Named, P.compilerProfile()))
+    if (Error E = chooseFiles(P, Named, Trained))
+      return E;
+    // Cold files are not among the choices.
+    bool IsForOneFile = readChoices(Directory).size() == 1;
+    if (Error E = prepareForCompiler(Named, P.compilerProfile(), IsForOneFile))
       return E;
     Opts.setInputs(P.compilerProfile(),
                    M.Passes == PassChoice::On ? P.Plugin : "");
     P.HasPasses = Opts.hasPasses();
-    if (Error E = chooseFiles(P, Named, Trained))
-      return E;
   }
   if (Error E = P.save(Opts))
     return E;

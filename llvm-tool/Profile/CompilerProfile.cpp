@@ -47,7 +47,8 @@ static Error copyOutOfCallers(const SampleProfileFile &File, StringRef Output) {
   return writeSampleProfile(Profiles, Output, Opts);
 }
 
-Error pgo::prepareForCompiler(StringRef Profile, StringRef Output) {
+Error pgo::prepareForCompiler(StringRef Profile, StringRef Output,
+                              bool IsForOneFile) {
   auto Bytes = readFile(Profile);
   if (!Bytes)
     return Bytes.takeError();
@@ -57,7 +58,8 @@ Error pgo::prepareForCompiler(StringRef Profile, StringRef Output) {
     Expected<SampleProfileFile> File = SampleProfileFile::read(Profile);
     if (!File)
       return File.takeError();
-    if (!(*File)->profileIsPreInlined() || (*File)->profileIsCS())
+    if (IsForOneFile || !(*File)->profileIsPreInlined() ||
+        (*File)->profileIsCS())
       return writeFileIfChanged(Output, (*Bytes)->getBuffer());
     if (Error E = copyOutOfCallers(*File, Scratch))
       return E;

@@ -10,7 +10,8 @@ namespace llvm::pgo {
 
 /// Writes that form of \p Profile, and keeps \p Output as it is if that holds
 /// the same already.
-Error prepareForCompiler(StringRef Profile, StringRef Output);
+Error prepareForCompiler(StringRef Profile, StringRef Output,
+                         bool IsForOneFile);
 
 } // namespace llvm::pgo
 
