@@ -31,7 +31,9 @@ TEST(Options, KnowsWhatSurvivesLTO) {
     return compileOptionAgainstLTO(splitResponseFile(Flags));
   };
   EXPECT_EQ(Against("-O2 -g -Wall -fPIC -fno-rtti -mavx2 -I -odd -c a.c"), "");
-  EXPECT_EQ(Against("-O2 -Wa,--noexecstack -Xclang -include -Xclang /pch.h -c a.c"), "");
+  EXPECT_EQ(
+      Against("-O2 -Wa,--noexecstack -Xclang -include -Xclang /pch.h -c a.c"),
+      "");
   EXPECT_EQ(Against("-c a.c"), "-O0");
   EXPECT_EQ(Against("-O3 -O1"), "-O1");
   for (std::string Option :
