@@ -86,11 +86,12 @@ static void addUsers(FunctionSet &To, const Value &Used) {
 }
 
 /// One of \p Functions, or of their callers, that only LTO lets another file
-/// look into.
+/// look into. It is no help to forbid inlining, as calls that have no effect
+/// are still merged.
 static const Function *findExposed(FunctionSet Functions) {
   for (size_t I = 0; I != Functions.size(); ++I) {
     const Function *F = Functions[I];
-    if (F->getName() == "main" || F->hasFnAttribute(Attribute::NoInline))
+    if (F->getName() == "main")
       continue;
     if (!F->isDiscardableIfUnused() ||
         (F->hasLocalLinkage() && F->hasAddressTaken()))

@@ -77,7 +77,8 @@ void TwinChooser::keepConstructorsInOrder() {
 static bool suggestsFibers(StringRef Symbol) {
   return any_of(
       ArrayRef<StringRef>{"swapcontext", "setcontext", "fcontext", "fiber",
-                          "coro", "co_switch"},
+                          "coro", "co_switch", "context_switch",
+                          "switch_context", "ctx_switch", "switch_stack"},
       [&](StringRef Sign) { return Symbol.contains_insensitive(Sign); });
 }
 
