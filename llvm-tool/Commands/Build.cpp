@@ -2,10 +2,10 @@
 
 #include "Commands/Command.h"
 #include "Commands/PipelineOptions.h"
+#include "Driver/BuildCommand.h"
 #include "Pipeline/Injection.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -96,11 +96,7 @@ static Error runBuild() {
   Opts.Targets = Targets;
   Opts.Command = commandWords();
   Opts.TrainOnTests = Tests;
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(Benchmark, Saver, Words);
-  Opts.Benchmark.assign(Words.begin(), Words.end());
+  Opts.Benchmark = splitResponseFile(Benchmark);
   if (Budget.getNumOccurrences())
     Opts.Definitions.push_back("LLVM_PGO_TUNE_BUDGET=" + Budget);
   auto Pass = [&](const cl::Option &Option, StringRef Keyword,

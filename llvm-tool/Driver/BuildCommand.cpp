@@ -45,6 +45,13 @@ std::vector<std::string> pgo::splitResponseFile(StringRef Text) {
   return {Words.begin(), Words.end()};
 }
 
+Expected<std::vector<std::string>> pgo::readResponseFile(const Twine &Path) {
+  auto File = readFile(Path);
+  if (!File)
+    return File.takeError();
+  return splitResponseFile((*File)->getBuffer());
+}
+
 Error pgo::writeResponseFile(const Twine &Path, ArrayRef<std::string> Words) {
   std::string Text;
   raw_string_ostream OS(Text);

@@ -56,6 +56,7 @@ struct BuildCommand {
 };
 
 std::vector<std::string> splitResponseFile(StringRef Text);
+Expected<std::vector<std::string>> readResponseFile(const Twine &Path);
 Error writeResponseFile(const Twine &Path, ArrayRef<std::string> Words);
 
 } // namespace llvm::pgo

@@ -19,6 +19,7 @@
 #include "Support/Files.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -157,10 +158,9 @@ std::vector<std::string> Compilation::namingFlags(bool HasPlugin) const {
 }
 
 Expected<Outcome> Compilation::attempt(Rung R) {
-  auto File = readFile(dependOn(P.flagFile(R)));
-  if (!File)
-    return File.takeError();
-  std::vector<std::string> Flags = splitResponseFile((*File)->getBuffer());
+  std::vector<std::string> Flags;
+  if (Error E = readResponseFile(dependOn(P.flagFile(R))).moveInto(Flags))
+    return E;
   if (R != Rung::Cold) {
     append_range(Flags,
                  namingFlags(is_contained(Flags, "-fpass-plugin=" + P.Plugin)));
@@ -219,7 +219,7 @@ Error Compilation::finishHot(Rung R, std::string WhyNoLTO) {
   if (Error E = writeWithoutSections(Object, **File, Unwanted))
     return E;
   // The link that runs a project's own LTO is ours, and adds the runtime.
-  if (P.counts() && !ObjectSummary(**File).IsBitcode)
+  if (P.counts() && identify_magic((*File)->getBuffer()) != file_magic::bitcode)
     if (Error E = embedCounterRuntime(P.CounterRuntime, Object))
       return E;
   Written.Decision = readsProfile(P.Step) ? "hot" : "trained";

@@ -83,10 +83,9 @@ Expected<Outcome> Linker::linkWith(ArrayRef<std::string> Flags,
 }
 
 Expected<Outcome> Linker::linkWithLTO(bool IsOwn) {
-  auto File = readFile(P.path("link.rsp"));
-  if (!File)
-    return File.takeError();
-  std::vector<std::string> Flags = splitResponseFile((*File)->getBuffer());
+  std::vector<std::string> Flags;
+  if (Error E = readResponseFile(P.path("link.rsp")).moveInto(Flags))
+    return E;
   if (IsOwn)
     erase_if(Flags, [](StringRef Flag) { return Flag.starts_with("-flto"); });
   append_range(Flags, flagsToKeepVariables(Options, Inputs));

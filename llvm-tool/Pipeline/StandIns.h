@@ -18,7 +18,6 @@ class StandIns {
 public:
   /// Puts a copy of \p File at \p Place.
   Error add(StringRef File, const std::string &Place);
-  bool empty() const { return Originals.empty(); }
 
 private:
   std::list<SetAside> Originals;
