@@ -34,7 +34,6 @@ private:
   Expected<Outcome> linkWith(ArrayRef<std::string> Flags,
                              ArrayRef<std::string> LastFlags = {});
   Expected<Outcome> linkWithLTO(bool IsOwn);
-  Expected<Outcome> linkNatively();
   Expected<bool> replaceWithPlain(const Outcome &Failure);
   Expected<Outcome> fallBack(Outcome Failure);
 
@@ -68,6 +67,9 @@ bool Linker::mayDropCounters() const {
 Expected<Outcome> Linker::linkWith(ArrayRef<std::string> Flags,
                                    ArrayRef<std::string> LastFlags) {
   BuildCommand Command = Plain.with(Flags);
+  // Recordings, and copies of what is trained, are known by the build ID.
+  if (P.Step != Stage::Plain && (P.IsSampled || !isTimed(P.Step)))
+    Command = Command.with({"-Wl,--build-id"});
   append_range(Command.Args, LastFlags);
   if (any_of(Inputs.Objects, isReplaced))
     if (Error E = Inputs.replaceIn(Command, Scratch).moveInto(Command))
@@ -108,14 +110,6 @@ Expected<Outcome> Linker::linkWithLTO(bool IsOwn) {
   return Result;
 }
 
-Expected<Outcome> Linker::linkNatively() {
-  // Recordings, and copies of what is trained, are known by the build ID.
-  std::vector<std::string> Flags;
-  if (P.Step != Stage::Plain && (P.IsSampled || !isTimed(P.Step)))
-    Flags.emplace_back("-Wl,--build-id");
-  return linkWith(Flags);
-}
-
 /// Returns whether \p Failure names an object of ours that is not plain yet.
 Expected<bool> Linker::replaceWithPlain(const Outcome &Failure) {
   bool Replaced = false;
@@ -150,7 +144,7 @@ Expected<Outcome> Linker::fallBack(Outcome Failure) {
       return Replaced.takeError();
     if (!*Replaced)
       break;
-    if (Error E = linkNatively().moveInto(Latest))
+    if (Error E = linkWith({}).moveInto(Latest))
       return E;
     if (!Latest.Succeeded)
       continue;
@@ -188,7 +182,7 @@ Expected<bool> Linker::run() {
     for (LinkObject &Object : Inputs.Objects)
       Object.Replacement.clear();
   }
-  Expected<Outcome> Result = linkNatively();
+  Expected<Outcome> Result = linkWith({});
   if (Result && Result->Succeeded && WithLTO)
     reportWarning(Target + " is linked without LTO of ours, as it otherwise " +
                   "fails:\n  " + WithLTO->cause());
