@@ -1,5 +1,5 @@
 # Writes what llvm-pgo needs to know of a group. The format is described in
-# llvm-tool/Pipeline/Manifest.h.
+# llvm-tool/Builders/Nested/Manifest.h.
 
 # Appends a record to the caller's variable `manifest`. Each further argument
 # is one value.

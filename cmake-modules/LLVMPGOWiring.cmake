@@ -6,10 +6,11 @@
 # be one build late.
 
 # Gives the command for a step, which does nothing where `condition` is false.
+# Further arguments are its options.
 function(_llvm_pgo_step result step home condition)
   get_property(tool GLOBAL PROPERTY _llvm_pgo_tool)
   string(REPLACE "," "$<COMMA>" tool "${tool}")
-  set(${result} "$<IF:${condition},${tool},true>" train --step=${step}
+  set(${result} "$<IF:${condition},${tool},true>" step-${step} ${ARGN}
       "${home}/$<CONFIG>/manifest" PARENT_SCOPE)
 endfunction()
 
@@ -18,13 +19,15 @@ function(_llvm_pgo_add_user_targets group home condition used)
   _llvm_pgo_get(${group} ROOT ROOTS CALLS MODE)
   set(name ${ROOT})
   set(suffixes train compare report)
-  set(steps force compare report)
   if(MODE STREQUAL "tune")
     list(APPEND suffixes tune)
-    list(APPEND steps tune)
   endif()
-  foreach(suffix step IN ZIP_LISTS suffixes steps)
-    _llvm_pgo_step(command ${step} "${home}" "${condition}")
+  foreach(suffix IN LISTS suffixes)
+    if(suffix MATCHES "train|tune")
+      _llvm_pgo_step(command update "${home}" "${condition}" --force=${suffix})
+    else()
+      _llvm_pgo_step(command ${suffix} "${home}" "${condition}")
+    endif()
     add_custom_target(${name}-pgo-${suffix} COMMAND ${command}
                       COMMENT "Running ${name}-pgo-${suffix}"
                       USES_TERMINAL VERBATIM)

@@ -1,9 +1,9 @@
 //===- Build.cpp - llvm-pgo build -----------------------------------------===//
 
+#include "Builders/Nested/Injection.h"
 #include "Commands/Command.h"
-#include "Commands/PipelineOptions.h"
+#include "Commands/SpelledValues.h"
 #include "Driver/BuildCommand.h"
-#include "Pipeline/Injection.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 

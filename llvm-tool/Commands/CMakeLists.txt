@@ -8,6 +8,7 @@ target_sources(
   Flags.cpp
   Gmon.cpp
   Graph.cpp
+  GroupSteps.cpp
   Merge.cpp
   Overlap.cpp
   Probes.cpp
@@ -15,4 +16,7 @@ target_sources(
   Record.cpp
   Report.cpp
   Show.cpp
-  Train.cpp)
+  StepCheck.cpp
+  StepCompare.cpp
+  StepReport.cpp
+  StepUpdate.cpp)

@@ -1,7 +1,7 @@
 //===- Compare.cpp - llvm-pgo compare -------------------------------------===//
 
 #include "Commands/Command.h"
-#include "Pipeline/Timing.h"
+#include "Loop/Timing.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"

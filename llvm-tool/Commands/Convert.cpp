@@ -6,8 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Commands/Command.h"
-#include "Profile/BoltProfile.h"
-#include "Profile/Conversion.h"
+#include "ProfileGen/BoltProfile.h"
+#include "ProfileGen/Conversion.h"
 #include "Report/Disassembly.h"
 #include "Support/Diagnostics.h"
 #include "llvm/Support/Format.h"

@@ -1,8 +1,8 @@
 //===- Doctor.cpp - llvm-pgo doctor ---------------------------------------===//
 
-#include "Pipeline/Doctor.h"
+#include "Driver/Doctor.h"
 #include "Commands/Command.h"
-#include "Commands/PipelineOptions.h"
+#include "Commands/SpelledValues.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

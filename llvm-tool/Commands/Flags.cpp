@@ -1,7 +1,7 @@
 //===- Flags.cpp - llvm-pgo flags -----------------------------------------===//
 
 #include "Commands/Command.h"
-#include "Commands/PipelineOptions.h"
+#include "Commands/SpelledValues.h"
 #include "Driver/CounterRuntime.h"
 #include "Driver/Toolchain.h"
 #include "Support/Diagnostics.h"

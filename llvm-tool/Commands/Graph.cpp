@@ -1,7 +1,7 @@
 //===- Graph.cpp - llvm-pgo graph -----------------------------------------===//
 
+#include "CallGraph/CallGraphLoader.h"
 #include "Commands/Command.h"
-#include "Profile/CallGraphLoader.h"
 #include "Report/GraphViews.h"
 #include "Support/Files.h"
 

@@ -1,6 +1,6 @@
 //===- Merge.cpp - llvm-pgo merge -----------------------------------------===//
 
-#include "Profile/Merge.h"
+#include "ProfileData/Merge.h"
 #include "Commands/ProfileOptions.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"

@@ -1,10 +1,10 @@
 //===- Probes.cpp - llvm-pgo probes ---------------------------------------===//
 
+#include "Analysis/ProbeProfile.h"
 #include "Binary/DebugInfo.h"
 #include "Binary/ElfEditor.h"
 #include "Binary/ProbeEncoder.h"
 #include "Commands/Command.h"
-#include "Profile/ProbeProfile.h"
 #include "Report/ProbeListing.h"
 #include "Support/Diagnostics.h"
 

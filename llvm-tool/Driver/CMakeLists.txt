@@ -5,6 +5,7 @@ target_sources(
   CodeHazards.cpp
   Compile.cpp
   CounterRuntime.cpp
+  Doctor.cpp
   Flags.cpp
   FunctionLists.cpp
   HotFunctions.cpp
@@ -19,4 +20,5 @@ target_sources(
   ObjectStore.cpp
   Options.cpp
   Plan.cpp
-  Toolchain.cpp)
+  Toolchain.cpp
+  TrainingLink.cpp)

@@ -41,7 +41,7 @@ ArrayRef<Choice> choices();
 /// What is added to the default flags.
 struct Tuning {
   std::vector<const Choice *> Choices;
-  /// Positions of branches, as Profile/BranchPrediction.h gives them.
+  /// Positions of branches, as Analysis/BranchPrediction.h gives them.
   std::vector<std::string> Unpredictable;
 
   bool has(Choice::KindType Kind) const {

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Driver/Compile.h"
+#include "Analysis/Staleness.h"
 #include "Driver/CodeHazards.h"
 #include "Driver/CounterRuntime.h"
 #include "Driver/FunctionLists.h"
@@ -14,7 +15,6 @@
 #include "Driver/Namesakes.h"
 #include "Driver/ObjectFiles.h"
 #include "Driver/Options.h"
-#include "Profile/Staleness.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "llvm/ADT/ScopeExit.h"

@@ -1,9 +1,9 @@
 //===- HotFunctions.cpp - Which files a profile is worth giving to --------===//
 
 #include "Driver/HotFunctions.h"
+#include "CallGraph/ProfileDigest.h"
 #include "Driver/Namesakes.h"
-#include "Profile/ProfileDigest.h"
-#include "Profile/ProfileFiles.h"
+#include "ProfileData/ProfileFiles.h"
 #include "Support/Files.h"
 #include "llvm/ProfileData/SampleProfReader.h"
 #include "llvm/Support/MD5.h"

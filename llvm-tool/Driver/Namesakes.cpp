@@ -1,8 +1,8 @@
 //===- Namesakes.cpp - Static functions of one name -----------------------===//
 
 #include "Driver/Namesakes.h"
-#include "Profile/Merge.h"
-#include "Profile/ProfileDigest.h"
+#include "CallGraph/ProfileDigest.h"
+#include "ProfileData/Merge.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ProfileData/SampleProf.h"
 #include "llvm/Support/MD5.h"

@@ -29,7 +29,7 @@ struct Notes {
   /// Whether it calls a function of instr_prof_interface.h.
   bool CallsRuntime = false;
 
-  /// What the compiler printed for Profile/Staleness.h.
+  /// What the compiler printed for Analysis/Staleness.h.
   std::vector<std::string> Trace;
 
   /// Gives nothing for an object that the driver has not compiled.

@@ -2,7 +2,7 @@
 //
 // Marks the branches and selects at the given source positions !unpredictable.
 // LLVM then prefers a conditional move for them, and does not turn it back into
-// a branch. Profile/BranchPrediction.h finds the positions.
+// a branch. Analysis/BranchPrediction.h finds the positions.
 //
 //===----------------------------------------------------------------------===//
 

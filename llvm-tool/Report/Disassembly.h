@@ -3,7 +3,7 @@
 #ifndef LLVM_PGO_REPORT_DISASSEMBLY_H
 #define LLVM_PGO_REPORT_DISASSEMBLY_H
 
-#include "Profile/ProfiledBinary.h"
+#include "Samples/ProfiledBinary.h"
 
 namespace llvm::pgo {
 

@@ -3,7 +3,7 @@
 #ifndef LLVM_PGO_REPORT_GPROFLISTING_H
 #define LLVM_PGO_REPORT_GPROFLISTING_H
 
-#include "Profile/CallGraphFromGmon.h"
+#include "CallGraph/CallGraphFromGmon.h"
 
 namespace llvm::pgo {
 

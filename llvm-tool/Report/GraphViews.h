@@ -3,7 +3,7 @@
 #ifndef LLVM_PGO_REPORT_GRAPHVIEWS_H
 #define LLVM_PGO_REPORT_GRAPHVIEWS_H
 
-#include "Profile/CallGraph.h"
+#include "CallGraph/CallGraph.h"
 #include "llvm/Support/Error.h"
 
 namespace llvm::pgo {

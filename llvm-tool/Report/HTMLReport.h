@@ -3,7 +3,7 @@
 #ifndef LLVM_PGO_REPORT_HTMLREPORT_H
 #define LLVM_PGO_REPORT_HTMLREPORT_H
 
-#include "Profile/ProfileDigest.h"
+#include "CallGraph/ProfileDigest.h"
 #include "Report/Comparison.h"
 #include <optional>
 

@@ -1,8 +1,8 @@
 //===- InstrListing.cpp - An instrumented profile as text -----------------===//
 
 #include "Report/InstrListing.h"
-#include "Profile/CounterSummary.h"
-#include "Profile/ProfileFiles.h"
+#include "ProfileData/CounterSummary.h"
+#include "ProfileData/ProfileFiles.h"
 #include "llvm/ProfileData/InstrProfReader.h"
 #include "llvm/ProfileData/InstrProfWriter.h"
 #include "llvm/ProfileData/ProfileCommon.h"

@@ -1,8 +1,8 @@
 //===- Overlap.cpp - How alike two profiles are, as text ------------------===//
 
 #include "Report/Overlap.h"
-#include "Profile/ProfileFiles.h"
-#include "Profile/SampleOverlap.h"
+#include "Analysis/SampleOverlap.h"
+#include "ProfileData/ProfileFiles.h"
 #include "llvm/ProfileData/InstrProfReader.h"
 #include "llvm/ProfileData/InstrProfWriter.h"
 #include "llvm/Support/BuryPointer.h"

@@ -1,7 +1,7 @@
 //===- ProbeListing.cpp - Pseudo probes as text and JSON ------------------===//
 
 #include "Report/ProbeListing.h"
-#include "Profile/ProbeProfile.h"
+#include "Analysis/ProbeProfile.h"
 #include "Support/UTF8.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/ProfileData/SampleProf.h"

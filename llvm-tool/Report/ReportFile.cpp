@@ -1,8 +1,8 @@
 //===- ReportFile.cpp - From input files to the HTML report ---------------===//
 
 #include "Report/ReportFile.h"
-#include "Profile/CallGraphLoader.h"
-#include "Profile/SourceLocator.h"
+#include "Analysis/SourceLocator.h"
+#include "CallGraph/CallGraphLoader.h"
 #include "Report/HTMLReport.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"

@@ -1,8 +1,8 @@
 //===- SampleListing.cpp - A sample profile as text -----------------------===//
 
 #include "Report/SampleListing.h"
-#include "Profile/ProfileFiles.h"
-#include "Profile/SampleOverlap.h"
+#include "Analysis/SampleOverlap.h"
+#include "ProfileData/ProfileFiles.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ProfileData/ProfileCommon.h"

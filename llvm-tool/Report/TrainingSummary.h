@@ -3,7 +3,7 @@
 #ifndef LLVM_PGO_REPORT_TRAININGSUMMARY_H
 #define LLVM_PGO_REPORT_TRAININGSUMMARY_H
 
-#include "Profile/ProfileDigest.h"
+#include "CallGraph/ProfileDigest.h"
 
 namespace llvm::pgo {
 

@@ -1,7 +1,7 @@
 //===- CounterFile.h - The file that a training build counts in -----------===//
 //
-// Counters.c maps this file and counts in it; Profile/CounterFiles.cpp reads
-// it. It is scratch data, written and read by one version of llvm-pgo:
+// Counters.c maps this file and counts in it; ProfileData/CounterFiles.cpp
+// reads it. It is scratch data, written and read by one version of llvm-pgo:
 //
 //   CounterFileHeader
 //   CounterFileFunction[NumFunctions]

@@ -1,6 +1,6 @@
 //===- CounterFileFuzzer.cpp - Fuzzing the reader of counter files --------===//
 
-#include "Profile/CounterFiles.h"
+#include "ProfileData/CounterFiles.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;

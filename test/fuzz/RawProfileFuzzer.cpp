@@ -1,7 +1,7 @@
 //===- RawProfileFuzzer.cpp - Fuzzes the reader of raw profiles -----------===//
 
-#include "Profile/CounterSums.h"
-#include "Profile/RawProfile.h"
+#include "ProfileData/CounterSums.h"
+#include "ProfileData/RawProfile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Profile/Conversion.h"
+#include "ProfileGen/Conversion.h"
 #include "Trace/PerfScriptLines.h"
 #include "llvm/ADT/StringExtras.h"
 #include <sys/mman.h>

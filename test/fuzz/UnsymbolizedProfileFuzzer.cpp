@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Profile/Conversion.h"
+#include "ProfileGen/Conversion.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

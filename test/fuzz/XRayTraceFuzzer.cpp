@@ -1,6 +1,6 @@
 //===- XRayTraceFuzzer.cpp - Fuzzes XRay traces, from bytes to views ------===//
 
-#include "Profile/CallGraphFromXRay.h"
+#include "CallGraph/CallGraphFromXRay.h"
 #include "Report/GraphViews.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"

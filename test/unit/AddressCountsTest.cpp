@@ -1,6 +1,6 @@
 //===- AddressCountsTest.cpp - Properties of counts by address ------------===//
 
-#include "Profile/UnsymbolizedProfile.h"
+#include "Samples/UnsymbolizedProfile.h"
 #include "gtest/gtest.h"
 #include <random>
 

@@ -1,7 +1,7 @@
 //===- CallGraphTest.cpp - Properties of the call-graph model -------------===//
 
-#include "Profile/CallGraph.h"
-#include "Profile/Durations.h"
+#include "CallGraph/CallGraph.h"
+#include "CallGraph/Durations.h"
 #include "llvm/ADT/STLExtras.h"
 #include "gtest/gtest.h"
 #include <map>

@@ -1,6 +1,6 @@
 //===- CounterSumsTest.cpp - Properties of summing profiles ---------------===//
 
-#include "Profile/CounterSums.h"
+#include "ProfileData/CounterSums.h"
 #include "gtest/gtest.h"
 #include <random>
 

@@ -1,6 +1,6 @@
 //===- TranscriptTest.cpp - Tests of comparing output ---------------------===//
 
-#include "Pipeline/Transcript.h"
+#include "Loop/Transcript.h"
 #include "gtest/gtest.h"
 #include <random>
 

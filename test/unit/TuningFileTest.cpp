@@ -1,6 +1,6 @@
 //===- TuningFileTest.cpp - Reading what a search wrote -------------------===//
 
-#include "Pipeline/TuningFile.h"
+#include "Loop/TuningFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "gtest/gtest.h"
 #include <random>

@@ -1,0 +1,49 @@
+//===- Bolt.h - Running llvm-bolt on a linked file ------------------------===//
+
+#ifndef LLVM_PGO_BOLT_BOLT_H
+#define LLVM_PGO_BOLT_BOLT_H
+
+#include "llvm/Support/Error.h"
+
+namespace llvm::pgo {
+
+class BinaryFile;
+
+struct BoltProfileFile {
+  std::string Path;
+  /// From convertForBolt, as opposed to BOLT's own instrumentation.
+  bool IsPreAggregated = false;
+};
+
+class Bolt {
+public:
+  explicit Bolt(std::string Program) : Program(std::move(Program)) {}
+
+  /// Fails unless \p File can be rewritten, which BOLT's own output cannot.
+  static Error check(const BinaryFile &File, StringRef ShownAs);
+
+  /// Writes a copy of \p File that leaves its counts in \p CountsFile. Each
+  /// process does so at exit, under that name plus its ID; a signal, _exit and
+  /// a static program skip that. With \p Periodic, a child of each process
+  /// opens that very name at its start, and writes each second and within a
+  /// second of the end.
+  Error instrument(const BinaryFile &File, StringRef Output,
+                   StringRef CountsFile, bool Periodic, bool IsStatic) const;
+
+  /// Sums what instrumented runs left in \p Directory. Returns false if that is
+  /// nothing.
+  static Expected<bool> mergeCounts(StringRef Directory, StringRef Output);
+
+  /// Lays out \p File by \p Profile, into \p Output. Returns BOLT's estimate of
+  /// the change in taken branches, such as "-12.5%", if it made one.
+  Expected<std::string> optimize(const BinaryFile &File,
+                                 const BoltProfileFile &Profile,
+                                 StringRef Output) const;
+
+private:
+  std::string Program;
+};
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_BOLT_BOLT_H

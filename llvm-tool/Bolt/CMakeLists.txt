@@ -1,0 +1,4 @@
+target_sources(
+  LLVMPGOCore PRIVATE
+  Bolt.cpp
+  BoltStep.cpp)

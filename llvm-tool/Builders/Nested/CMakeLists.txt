@@ -1,0 +1,6 @@
+target_sources(
+  LLVMPGOCore PRIVATE
+  CacheForwarding.cpp
+  Injection.cpp
+  Manifest.cpp
+  NestedBuilder.cpp)

@@ -1,0 +1,200 @@
+//===- Injection.cpp - Optimizing a project that has not been edited ------===//
+
+#include "Builders/Nested/Injection.h"
+#include "Builders/Nested/CacheForwarding.h"
+#include "Driver/Toolchain.h"
+#include "Support/Diagnostics.h"
+#include "Support/Files.h"
+#include "Support/Process.h"
+#include "Support/Resources.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+/// \p Text, escaped to stand between quotes in a CMake file.
+static std::string escape(StringRef Text) {
+  std::string Result;
+  for (char C : Text) {
+    if (C == '"' || C == '\\' || C == '$' || C == '@')
+      Result += '\\';
+    Result += C;
+  }
+  return Result;
+}
+
+static std::string argumentFor(const InjectionOptions &Opts, StringRef Word) {
+  // A path into the build directory means the training build's file.
+  std::string Path = absolutePath(Word);
+  if (Word.contains('/') && isWithin(Path, Opts.BinaryDir) &&
+      !isWithin(Opts.SourceDir, Opts.BinaryDir) &&
+      (!sys::fs::exists(Path) || sys::fs::can_execute(Path)))
+    return "\"${CMAKE_BINARY_DIR}" +
+           escape(Path.substr(Opts.BinaryDir.size())) + '"';
+  if (!Word.empty() &&
+      all_of(Word, [](char C) { return isUpper(C) || C == '_'; }))
+    return ("$<1:" + Word + ">").str(); // It may spell a keyword.
+  return '"' + escape(Word) + '"';
+}
+
+static std::string injectedCode(const InjectionOptions &Opts) {
+  std::string Code;
+  raw_string_ostream OS(Code);
+  OS << "# Written by 'llvm-pgo build'.\ninclude(\""
+     << escape(resourcePath("../cmake/LLVMPGO/LLVMPGOConfig.cmake")) << "\")\n"
+     << "cmake_policy(PUSH)\ncmake_policy(VERSION 3.24)\nadd_pgo_target(";
+  for (auto [Index, Target] : enumerate(Opts.Targets))
+    OS << (Index == 1 ? "ALSO \"" : "\"") << escape(Target) << "\"\n  ";
+  for (const std::string &Word : Opts.Arguments)
+    OS << '"' << escape(Word) << "\" ";
+  auto AddCommand = [&](StringRef Keyword, ArrayRef<std::string> Words) {
+    OS << "\n  " << Keyword;
+    for (const std::string &Word : Words)
+      OS << ' ' << argumentFor(Opts, Word);
+  };
+  OS << "\n  WORKING_DIRECTORY \"" << escape(absolutePath(".")) << '"';
+  if (Opts.TrainOnTests || !Opts.Command.empty())
+    AddCommand(Opts.TrainOnTests ? "TRAIN_TESTS" : "TRAIN", Opts.Command);
+  if (!Opts.Benchmark.empty())
+    AddCommand("BENCHMARK", Opts.Benchmark);
+  OS << ")\ncmake_policy(POP)\n";
+  return Code;
+}
+
+/// What CMake will take for \p Name: the last -D, or else the cache's value.
+static std::string valueOf(const InjectionOptions &Opts, StringRef Name) {
+  for (StringRef Definition : reverse(Opts.Definitions))
+    if (Definition.substr(0, Definition.find_first_of(":=")) == Name)
+      return Definition.split('=').second.str();
+  return readCacheValue(Opts.BinaryDir, Name);
+}
+
+/// Whether the user has set the cache entry \p Name, or its \p Variable.
+static bool isChosen(const InjectionOptions &Opts, StringRef Name,
+                     StringRef Variable) {
+  return !valueOf(Opts, Name).empty() || sys::Process::GetEnv(Variable);
+}
+
+static Expected<std::vector<std::string>>
+configureArguments(const InjectionOptions &Opts, StringRef Injected) {
+  std::vector<std::string> Args = {"-S", Opts.SourceDir, "-B", Opts.BinaryDir};
+  for (const std::string &Definition : Opts.Definitions)
+    Args.push_back("-D" + Definition);
+  if (!isChosen(Opts, "CMAKE_BUILD_TYPE", "CMAKE_BUILD_TYPE"))
+    Args.emplace_back("-DCMAKE_BUILD_TYPE=Release");
+  if (!isChosen(Opts, "CMAKE_TOOLCHAIN_FILE", "CMAKE_TOOLCHAIN_FILE") &&
+      !isChosen(Opts, "CMAKE_C_COMPILER", "CC") &&
+      !isChosen(Opts, "CMAKE_CXX_COMPILER", "CXX")) {
+    for (auto [Language, Driver] :
+         {std::pair("C", "clang"), std::pair("CXX", "clang++")}) {
+      Expected<std::string> Path = Toolchain::findClang(Driver);
+      if (!Path)
+        return Path.takeError();
+      Args.push_back(
+          ("-DCMAKE_" + Twine(Language) + "_COMPILER=" + *Path).str());
+    }
+  }
+  // Package managers use this variable too.
+  std::string Includes = valueOf(Opts, "CMAKE_PROJECT_TOP_LEVEL_INCLUDES");
+  if (!is_contained(split(Includes, ';'), Injected))
+    Includes += (Includes.empty() ? Injected : ";" + Injected).str();
+  Args.insert(Args.end(), {"-DCMAKE_PROJECT_TOP_LEVEL_INCLUDES=" + Includes,
+                           "-DLLVM_PGO=ON", "--no-warn-unused-cli"});
+  return Args;
+}
+
+/// CMake keeps our terminal, to show its own progress and errors.
+static Error runCMake(const Twine &What, ArrayRef<std::string> Args) {
+  ErrorOr<std::string> CMake = sys::findProgramByName("cmake");
+  if (!CMake)
+    return makeError("no cmake in PATH", "install CMake 3.24 or later");
+  std::vector<StringRef> Words = {*CMake};
+  append_range(Words, Args);
+  if (sys::ExecuteAndWait(*CMake, Words))
+    return makeError(What + " failed", "the cause is in the output above");
+  return Error::success();
+}
+
+/// Ninja's complaint about a project that only Make can build, as one whose
+/// commands use $(MAKE) or make files that they do not declare; or else "".
+static std::string whyNotNinja(StringRef Ninja, StringRef BinaryDir) {
+  std::string Complaint;
+  ProcessSpec Spec;
+  Spec.Args = {Ninja.str(), "-C", BinaryDir.str(), "-n"};
+  Spec.OnLine = [&](StringRef Line) {
+    // Other failures, such as of C++ modules, come of its being a dry run.
+    for (StringRef Cause : {"no known rule to make it", "bad $-escape",
+                            "multiple rules generate", "dependency cycle"})
+      if (Line.starts_with("ninja: error: ") && Line.contains(Cause))
+        Complaint = Line;
+  };
+  consumeError(runProcess(Spec).takeError());
+  return Complaint;
+}
+
+static Error configure(const InjectionOptions &Opts, StringRef Injected) {
+  Expected<std::vector<std::string>> Args = configureArguments(Opts, Injected);
+  if (!Args)
+    return Args.takeError();
+  auto Run = [&](ArrayRef<std::string> More) {
+    std::vector<std::string> Words = *Args;
+    append_range(Words, More);
+    return runCMake("configuring " + Opts.SourceDir, Words);
+  };
+  if (!Opts.Generator.empty())
+    return Run({"-G" + Opts.Generator});
+  ErrorOr<std::string> Ninja = sys::findProgramByName("ninja");
+  if (!Ninja || isChosen(Opts, "CMAKE_GENERATOR", "CMAKE_GENERATOR"))
+    return Run({});
+
+  // Ninja is our choice, so it must not be why the project fails.
+  Error Result = Run({"-GNinja"});
+  std::string Complaint = whyNotNinja(*Ninja, Opts.BinaryDir);
+  if (Complaint.empty())
+    return Result;
+  consumeError(std::move(Result));
+  reportProgress("configuring again for Make, as Ninja cannot build this "
+                 "project:\n  " +
+                 Complaint);
+  std::ignore = sys::fs::remove(pathIn(Opts.BinaryDir, "build.ninja"));
+  // FetchContent's own builds remember the generator too.
+  for (const std::string &Build :
+       listFiles(readCacheValue(Opts.BinaryDir, "FETCHCONTENT_BASE_DIR"),
+                 "-subbuild"))
+    std::ignore = sys::fs::remove(pathIn(Build, "CMakeCache.txt"));
+  return Run({"--fresh", "-GUnix Makefiles"});
+}
+
+Error pgo::buildWithInjection(const InjectionOptions &Opts) {
+  if (!sys::fs::exists(pathIn(Opts.SourceDir, "CMakeLists.txt")))
+    return makeFileError(Opts.SourceDir, "has no CMakeLists.txt",
+                         "pass the top directory of a CMake project; for other "
+                         "build systems, see 'llvm-pgo flags --help'");
+  std::string Injected = pathIn(Opts.BinaryDir, "llvm-pgo.cmake");
+  if (Error E = makeDirectory(Opts.BinaryDir))
+    return E;
+  if (Error E = writeFileIfChanged(Injected, injectedCode(Opts)))
+    return E;
+  if (Error E = configure(Opts, Injected))
+    return E;
+
+  std::string Config = readCacheValue(Opts.BinaryDir, "CMAKE_BUILD_TYPE");
+  if (!is_contained({"release", "relwithdebinfo", "minsizerel"},
+                    StringRef(Config).lower()))
+    return makeFileError(
+        Opts.BinaryDir, "the build type '" + Config + "' is not optimized",
+        "pass -DCMAKE_BUILD_TYPE=Release, RelWithDebInfo or MinSizeRel");
+  std::vector<std::string> Build = {"--build", Opts.BinaryDir, "--config",
+                                    Config, "--target"};
+  append_range(Build, Opts.Targets);
+  Build.push_back(Opts.Targets.front() + "-pgo-check");
+  if (!getenv("CMAKE_BUILD_PARALLEL_LEVEL"))
+    Build.insert(
+        Build.end(),
+        {"--parallel", utostr(hardware_concurrency().compute_thread_count())});
+  return runCMake("building " + Opts.Targets.front(), Build);
+}

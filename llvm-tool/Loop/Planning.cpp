@@ -1,0 +1,168 @@
+//===- Planning.cpp - Writing the driver's plan for a stage ---------------===//
+
+#include "Loop/Planning.h"
+#include "Analysis/CompilerProfile.h"
+#include "Driver/CounterRuntime.h"
+#include "Driver/HotFunctions.h"
+#include "Driver/Namesakes.h"
+#include "Driver/Toolchain.h"
+#include "Loop/Builder.h"
+#include "Support/Files.h"
+#include "Support/Resources.h"
+#include "Support/Stamp.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+// Every build needs the answer, and the compiler is slow to ask.
+Expected<std::string> pgo::findPlugin(const Group &G) {
+  auto StampFor = [&](StringRef Answer) {
+    return Stamp(G.path("plugin.stamp"))
+        .addAll(G.Compiler)
+        .addStatus(G.Compiler[0])
+        .addStatus(toolPath())
+        .add(Answer);
+  };
+  for (const std::string &Answer : {Toolchain::pluginPath(), std::string()})
+    if (StampFor(Answer).isCurrent())
+      return Answer;
+  Expected<std::string> Answer = Toolchain(G.Compiler).usablePlugin();
+  if (Answer)
+    if (Error E = StampFor(*Answer).save())
+      return E;
+  return Answer;
+}
+
+StringRef pgo::directoryFor(const Group &G, Stage Step) {
+  // A search keeps a training build of each kind.
+  return G.Wanted.tunes() && isSampling(G.Chosen.Method) &&
+                 Step == Stage::Generate
+             ? nameOf(G.Chosen.Method)
+             : nameOf(Step);
+}
+
+static constexpr StringLiteral JoinedProfile = "joined.profile";
+
+std::string pgo::asNamedIn(StringRef Directory, StringRef Profile) {
+  std::string Joined = pathIn(Directory, JoinedProfile);
+  return sys::fs::exists(Joined) ? Joined : Profile.str();
+}
+
+static std::vector<Notes> notesOf(const Product &Built) {
+  std::vector<Notes> Files;
+  for (const std::string &Object : Built.Objects)
+    if (std::optional<Notes> File = Notes::read(Object))
+      Files.push_back(std::move(*File));
+  return Files;
+}
+
+/// Decides for the files that the training build \p Trained has listed. With no
+/// such build, the driver lists each file's functions itself.
+static Error chooseFiles(Plan &P, StringRef Profile,
+                         const std::optional<Product> &Trained) {
+  Expected<HotFunctions> Hot = HotFunctions::ofProfile(Profile);
+  if (!Hot)
+    return Hot.takeError();
+  FileChoices Choices;
+  if (Trained)
+    for (const Notes &File : notesOf(*Trained))
+      Hot->choose(File, Choices[File.Source]);
+  P.HasAllChoices = !Choices.empty();
+  if (Error E = Hot->save(P))
+    return E;
+  return saveChoices(P.Directory, Choices);
+}
+
+Error pgo::writePlan(const Group &G, StringRef Directory, Stage Step,
+                     StringRef Profile) {
+  Plan P;
+  P.Directory = Directory;
+  if (Error E = findPlugin(G).moveInto(P.Plugin))
+    return E;
+  bool IsOuter = Directory == G.Directory;
+  P.TracesMatching = IsOuter && !G.Wanted.CheckedInProfile.empty();
+  std::optional<Product> Trained;
+  if (!P.TracesMatching && readsProfile(Step))
+    Trained = expectedToOptional(
+        G.Builds->built(G.path(directoryFor(G, Stage::Generate))));
+  auto StampFiles = [&] {
+    Stamp Result(P.path("plan.stamp"));
+    Result.add(G.Builds->description()).add(nameOf(Step));
+    Result.add(formatTuning(G.Chosen.Method, G.Chosen.Tuned));
+    if (Trained)
+      Result.addAll(Trained->Objects);
+    for (const std::string &File : counterRuntimeSources())
+      Result.addStatus(File);
+    for (const std::string &File : P.files())
+      Result.addStatus(File);
+    return Result.addStatus(toolPath()).addStatus(P.Plugin).addStatus(Profile);
+  };
+  if (StampFiles().isCurrent())
+    return Error::success();
+
+  FlagOptions Opts;
+  Opts.Method = G.Chosen.Method;
+  P.IsSampled = isSampling(G.Chosen.Method);
+  Opts.Step = P.Step = Step;
+  Opts.LTO = G.Wanted.LTO;
+  Opts.Tuned = G.Chosen.Tuned;
+  Opts.KeepsSections = G.HasLinkerScript;
+  Opts.TraceMatching = P.TracesMatching;
+  // The first counters go in long before LTO, which would only cost time.
+  P.WantsLTO =
+      G.Wanted.LTO != LTOKind::Off && (!P.counts() || readsProfile(Step));
+  P.Compilers = G.CompilerPaths;
+  P.Roots = G.Builds->roots(G, Directory);
+  if (P.counts()) {
+    Opts.CounterRuntime = P.CounterRuntime = P.path("counters.o");
+    if (Error E = buildCounterRuntime(
+            G.Compiler, P.CounterRuntime,
+            Step == Stage::Annotate ? "" : P.path("samples")))
+      return E;
+  }
+  if (readsProfile(Step)) {
+    std::ignore = sys::fs::remove(P.path(JoinedProfile));
+    if (P.IsSampled && P.Plugin.empty())
+      if (Error E = joinNamesakes(Profile, P.path(JoinedProfile)).takeError())
+        return E;
+    std::string Named = asNamedIn(Directory, Profile);
+    if (Error E = chooseFiles(P, Named, Trained))
+      return E;
+    // Cold files are not among the choices.
+    bool IsForOneFile = readChoices(Directory).size() == 1;
+    if (Error E = prepareForCompiler(Named, P.compilerProfile(), IsForOneFile))
+      return E;
+    Opts.setInputs(P.compilerProfile(),
+                   G.Wanted.Passes == PassChoice::On ? P.Plugin : "");
+    P.HasPasses = Opts.hasPasses();
+  }
+  if (Error E = P.save(Opts))
+    return E;
+  return StampFiles().save();
+}
+
+Expected<bool> pgo::separateNamesakes(const Product &Built, Mode Method) {
+  FileChoices Old = readChoices(Built.Directory);
+  FileChoices New = findNamesakes(notesOf(Built), Method);
+  bool Removed = false;
+  for (const std::string &Object : Built.Objects)
+    if (std::optional<Notes> File = Notes::read(Object))
+      if (!New[File->Source].namesAlike(Old[File->Source]))
+        Removed |= !sys::fs::remove(Object, /*IgnoreNonExisting=*/false);
+  if (Error E = saveChoices(Built.Directory, New))
+    return E;
+  return Removed;
+}
+
+std::string pgo::optionLeavingAllAlone(const Product &Built) {
+  std::string Option;
+  for (const std::string &Object : Built.Objects) {
+    if (std::optional<Notes> File = Notes::read(Object)) {
+      Option = File->LeftAloneFor;
+      if (Option.empty())
+        break;
+    }
+  }
+  return Option;
+}

@@ -1,0 +1,20 @@
+//===- TrainingInputs.h - What a profile depends on -----------------------===//
+
+#ifndef LLVM_PGO_LOOP_TRAININGINPUTS_H
+#define LLVM_PGO_LOOP_TRAININGINPUTS_H
+
+#include "Loop/Group.h"
+#include "Support/Stamp.h"
+
+namespace llvm::pgo {
+
+/// Adds what can change the outcome of training \p Trained:
+/// its binaries, its commands, the files that those name, and DEPENDS.
+///
+/// An argument may as well name a file that training writes, so the stamp to
+/// save is one that is taken after training.
+Error addTrainingInputs(Stamp &To, const Group &G, const Product &Trained);
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_LOOP_TRAININGINPUTS_H

@@ -1,0 +1,38 @@
+//===- Workloads.h - The commands that train and time a group -------------===//
+
+#ifndef LLVM_PGO_LOOP_WORKLOADS_H
+#define LLVM_PGO_LOOP_WORKLOADS_H
+
+#include "Support/Process.h"
+#include <optional>
+
+namespace llvm::pgo {
+
+/// A TRAIN, TRAIN_TESTS or BENCHMARK command.
+struct Workload {
+  enum KindType {
+    /// An executable target of the project, run directly.
+    Program,
+    Script,
+    CTest,
+  };
+  KindType Kind = Script;
+  /// Its TimeLimit is TIMEOUT.
+  ProcessSpec Command;
+  double StopAfter = 0;
+};
+
+struct Workloads {
+  std::vector<Workload> Training;
+  /// Whether the training commands may run side by side.
+  bool InParallel = false;
+  std::optional<Workload> Benchmark;
+  /// The files of other targets that the commands use.
+  std::vector<std::string> Programs;
+  /// Further files and directories that training reads.
+  std::vector<std::string> Depends;
+};
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_LOOP_WORKLOADS_H

@@ -1,0 +1,5 @@
+target_sources(
+  LLVMPGOCore PRIVATE
+  Candidates.cpp
+  Search.cpp
+  SearchSteps.cpp)
