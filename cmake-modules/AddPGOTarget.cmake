@@ -16,7 +16,7 @@ AddPGOTarget
       [BENCHMARK <command> [<arg>...]]
       [LTO thin|full|off]
       [PASSES on|off]
-      [BOLT]
+      [BOLT] [PARALLEL]
       [ALSO <target>...] [EXCLUDE <target>...]
       [TIMEOUT <seconds>] [STOP_AFTER <seconds>]
       [WORKING_DIRECTORY <dir>]
@@ -33,7 +33,9 @@ cmake_policy(VERSION 3.24)
 
 set(LLVM_PGO AUTO CACHE STRING "Profile-guided optimization: AUTO, ON or OFF")
 set_property(CACHE LLVM_PGO PROPERTY STRINGS AUTO ON OFF)
-option(LLVM_PGO_RETRAIN "Train again when the program or its inputs change" ON)
+set(LLVM_PGO_RETRAIN AUTO CACHE STRING
+    "Train again after a change: AUTO (once the profile is stale), ON or OFF")
+set_property(CACHE LLVM_PGO_RETRAIN PROPERTY STRINGS AUTO ON OFF)
 option(LLVM_PGO_VERIFY "Run training again on the finished program" ON)
 option(LLVM_PGO_PAIRED "Time two builds at once on one core, not in turn" OFF)
 set(LLVM_PGO_MAX_STALE "" CACHE STRING
@@ -64,7 +66,7 @@ function(add_pgo_target target)
 
   set(keywords MODE LTO PASSES PROFILE TIMEOUT STOP_AFTER WORKING_DIRECTORY
       TRAIN TRAIN_TESTS BENCHMARK TRAIN_CACHE ENVIRONMENT ALSO EXCLUDE DEPENDS
-      BOLT)
+      BOLT PARALLEL)
   set(keyword "")
   set(count 0)
   set(index 1)
@@ -77,8 +79,8 @@ function(add_pgo_target target)
       if(keyword MATCHES "^(TRAIN|TRAIN_TESTS|BENCHMARK)$")
         set_property(GLOBAL APPEND PROPERTY ${prefix}_RUNS ${run})
         set_property(GLOBAL PROPERTY _llvm_pgo_${run}_KEYWORD ${keyword})
-      elseif(keyword STREQUAL "BOLT")
-        set_property(GLOBAL PROPERTY ${prefix}_BOLT TRUE)
+      elseif(keyword MATCHES "^(BOLT|PARALLEL)$")
+        set_property(GLOBAL PROPERTY ${prefix}_${keyword} TRUE)
         set(keyword "")
       endif()
     else()

@@ -39,7 +39,7 @@ Error pgo::verifyIfDue(const Group &G) {
   // Unless each change trains again, the transcript is of other sources after
   // the next edit. It then serves only once.
   bool StaysCurrent =
-      G.Wanted.Retrain == Retraining::On && G.Wanted.CheckedInProfile.empty();
+      G.Wanted.Retrain != Retraining::Off && G.Wanted.CheckedInProfile.empty();
   Stamp Verified(G.path("verified.stamp"));
   if (Verified.addStatus(G.trainedProfile()).isCurrent() && !StaysCurrent)
     return Error::success();

@@ -5,6 +5,7 @@ target_sources(
   CodeHazards.cpp
   Compile.cpp
   CounterRuntime.cpp
+  CountingFlags.cpp
   Doctor.cpp
   Flags.cpp
   FunctionLists.cpp

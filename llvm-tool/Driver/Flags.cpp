@@ -1,7 +1,7 @@
 //===- Flags.cpp - The one table of compiler and linker flags -------------===//
 
 #include "Driver/Flags.h"
-#include "Runtime/CounterFile.h"
+#include "Driver/CountingFlags.h"
 #include "Support/Stamp.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -103,26 +103,11 @@ void FlagTable::addLTO() {
 }
 
 void FlagTable::addCounting() {
-  if (Opts.Step == Stage::CSGenerate)
-    both("-fcs-profile-generate");
-  else
-    compile({"-fprofile-generate"});
-  link({Opts.CounterRuntime, "-noprofilelib"});
-  optimizer("-vp-static-alloc=false");
-  if (Opts.Step == Stage::Annotate) {
-    compile({"-gline-tables-only", "-fdebug-info-for-profiling"});
-    optimizer("-do-counter-promotion=false");
-    return;
-  }
-  optimizer("-runtime-counter-relocation");
-  // Each function first calls the runtime, unless the project has such a hook.
-  compile({"-Xclang", "-default-function-attr", "-Xclang",
-           "instrument-function-entry-inlined=" COUNTER_ENTRY_HOOK});
-  // Unlike -fprofile-update=atomic, this reaches the linker. It also keeps
-  // counts out of registers, where a signal would lose them.
-  optimizer("-instrprof-atomic-counter-update-all");
-  // On AArch64, each update would otherwise call the compiler's library.
-  compile({"-mno-outline-atomics", "-Wno-option-ignored"});
+  CountingFlags Counting = countingFlags(Opts);
+  append_range(Flags.Compile, Counting.Compile);
+  append_range(Flags.Link, Counting.Link);
+  for (const std::string &Option : Counting.Optimizer)
+    optimizer(Option);
 }
 
 std::vector<std::string> pgo::samplingMarks(Mode Method) {

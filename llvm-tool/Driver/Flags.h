@@ -73,6 +73,8 @@ struct FlagOptions {
   std::string ProfileHash;
   /// Runtime/Counters.c as an object file.
   std::string CounterRuntime;
+  /// Our plug-in if the compiler can load it, even with its passes off.
+  std::string LoadablePlugin;
   /// Our pass plug-in, if it is wanted and the compiler can load it.
   std::string Plugin;
   /// Leave it out after all, and inline no more than without a profile.

@@ -79,7 +79,7 @@ Error pgo::writeGroupReport(const Group &G) {
   Opts.Trained = WithLines->linkedFiles();
   Opts.Plain = Plain->linkedFiles();
   Opts.Optimized = Shipped->linkedFiles();
-  if (G.Wanted.CheckedInProfile.empty() && G.Wanted.Retrain == Retraining::On)
+  if (G.Wanted.CheckedInProfile.empty() && G.Wanted.Retrain != Retraining::Off)
     Opts.Traces = recordingsIn(Profiled.samplesDirectory());
   if (stampComparison(G, *Shipped).isCurrent())
     Opts.Comparison = G.path("comparison.json");

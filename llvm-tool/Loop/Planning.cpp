@@ -105,6 +105,7 @@ Error pgo::writePlan(const Group &G, StringRef Directory, Stage Step,
   Opts.Method = G.Chosen.Method;
   P.IsSampled = isSampling(G.Chosen.Method);
   Opts.Step = P.Step = Step;
+  Opts.LoadablePlugin = P.Plugin;
   Opts.LTO = G.Wanted.LTO;
   Opts.Tuned = G.Chosen.Tuned;
   Opts.KeepsSections = G.HasLinkerScript;

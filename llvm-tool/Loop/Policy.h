@@ -27,7 +27,7 @@ struct Policy {
   /// It is empty unless some target has BOLT.
   std::string BoltProgram;
   bool Verify = true;
-  Retraining Retrain = Retraining::On;
+  Retraining Retrain = Retraining::Auto;
   /// The share of a checked-in profile, in percent, that may be stale.
   double MaxStale = 100;
   bool Paired = false;

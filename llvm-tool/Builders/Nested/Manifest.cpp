@@ -99,8 +99,10 @@ static bool readRecord(Manifest &M, Workload &Next, StringRef Key,
         M.Built.Objects.push_back(absolutePath(Object));
   } else if (Key == "mode") {
     return readName(First, G.Wanted.Method);
-  } else if (Key == "retrain") {
-    G.Wanted.Retrain = First == "1" ? Retraining::On : Retraining::Off;
+  } else if (Key == "retrain" && Values.size() == 2) {
+    G.Wanted.Retrain = First == "AUTO"    ? Retraining::Auto
+                       : Values[1] == "1" ? Retraining::On
+                                          : Retraining::Off;
   } else if (Key == "budget") {
     return to_float(First, G.Wanted.Budget);
   } else if (Key == "lto") {

@@ -1,0 +1,20 @@
+//===- CountingFlags.h - The flags that make a program count --------------===//
+
+#ifndef LLVM_PGO_DRIVER_COUNTINGFLAGS_H
+#define LLVM_PGO_DRIVER_COUNTINGFLAGS_H
+
+#include "Driver/Flags.h"
+
+namespace llvm::pgo {
+
+struct CountingFlags {
+  std::vector<std::string> Compile, Link;
+  /// Options of the optimizer, which under LTO runs in the linker too.
+  std::vector<std::string> Optimizer;
+};
+
+CountingFlags countingFlags(const FlagOptions &Opts);
+
+} // namespace llvm::pgo
+
+#endif // LLVM_PGO_DRIVER_COUNTINGFLAGS_H
