@@ -289,7 +289,7 @@ Expected<Outcome> Compilation::compileHot() {
 Error Compilation::addDependencies() const {
   StringRef Path = Plain.valueOf("-MF");
   auto File = MemoryBuffer::getFile(Path);
-  if (!File)
+  if (!File || P.KeepsDepfiles)
     return Error::success();
   // CMake's Makefiles take the first prerequisite for the source file.
   StringRef Rules = (*File)->getBuffer();

@@ -43,6 +43,7 @@ static constexpr std::pair<StringLiteral, bool Plan::*> Switches[] = {
     {"lto", &Plan::WantsLTO},
     {"all-choices", &Plan::HasAllChoices},
     {"trace", &Plan::TracesMatching},
+    {"keeps-depfiles", &Plan::KeepsDepfiles},
     {"passes", &Plan::HasPasses}};
 static constexpr std::pair<StringLiteral, std::vector<std::string> Plan::*>
     Lists[] = {{"compilers", &Plan::Compilers}, {"roots", &Plan::Roots}};

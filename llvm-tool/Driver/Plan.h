@@ -71,6 +71,9 @@ struct Plan {
   bool HasAllChoices = false;
   /// Whether the compiler's account of what matches the profile is kept.
   bool TracesMatching = false;
+  /// Whether depfiles stay the compiler's own. The builder then sees to it that
+  /// a change of this plan compiles files again.
+  bool KeepsDepfiles = false;
   /// Our plug-in if the compiler can load it, and whether its passes are on.
   std::string Plugin;
   bool HasPasses = false;

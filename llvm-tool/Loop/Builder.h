@@ -33,6 +33,8 @@ public:
                                          StringRef Directory) const = 0;
   /// Whether training builds have settings that the shipped build has not.
   virtual bool trainsAnotherProgram() const { return false; }
+  /// Whether the build system learns from depfiles that a plan has changed.
+  virtual bool followsDepfiles() const { return true; }
   /// The command that trains again.
   virtual std::string retrainingCommand() const = 0;
 };

@@ -113,6 +113,7 @@ Error pgo::writePlan(const Group &G, StringRef Directory, Stage Step,
   // The first counters go in long before LTO, which would only cost time.
   P.WantsLTO =
       G.Wanted.LTO != LTOKind::Off && (!P.counts() || readsProfile(Step));
+  P.KeepsDepfiles = !G.Builds->followsDepfiles();
   P.Compilers = G.CompilerPaths;
   P.Roots = G.Builds->roots(G, Directory);
   if (P.counts()) {
