@@ -23,12 +23,11 @@
 using namespace llvm;
 using namespace llvm::pgo;
 
-static constexpr StringLiteral GiveUp = "remove BOLT to build without it";
-
 Error Bolt::check(const BinaryFile &File, StringRef ShownAs) {
   if (File.findSection(".note.bolt_info"))
     return makeFileError(ShownAs, "BOLT has rewritten it already",
-                         "remove the project's own BOLT step, or the keyword");
+                         "remove the project's own BOLT step, or the keyword "
+                         "(llvm-pgo build: --bolt)");
   if (!File.findSection(".symtab") || !File.findSection(".rela.text"))
     return makeFileError(ShownAs,
                          "BOLT needs its symbols and relocations, and the "
@@ -55,7 +54,8 @@ static Error startInRuntime(const BinaryFile &File, ElfEditor &Editor) {
     return Symbols.takeError();
   const Symbol *Start = Symbols->findByName("__bolt_runtime_start");
   if (!Start)
-    return makeFileError(File.path(), "BOLT did not link its runtime", GiveUp);
+    return makeFileError(File.path(), "BOLT did not link its runtime",
+                         Bolt::GiveUp);
   Editor.setEntryPoint(Start->Address);
   return Error::success();
 }
@@ -179,9 +179,10 @@ Expected<std::string> Bolt::optimize(const BinaryFile &File,
   if (KeepHeaders)
     Spec.Args.emplace_back("--use-gnu-stack");
   else
-    reportWarning("GNU strip will destroy this file: the way it was linked "
-                  "leaves no room for another program header",
-                  "strip it only with llvm-strip, as by setting CMAKE_STRIP");
+    reportWarning(
+        "GNU strip will destroy this file: the way it was linked "
+        "leaves no room for another program header",
+        "strip it only with llvm-strip, as by setting CMAKE_STRIP or STRIP");
 
   std::string Change;
   Spec.OnLine = [&](StringRef Line) {

@@ -17,6 +17,10 @@ struct BoltProfileFile {
 
 class Bolt {
 public:
+  /// The way out of any failure of BOLT's.
+  static constexpr StringLiteral GiveUp =
+      "remove BOLT to build without it (llvm-pgo build: --bolt)";
+
   explicit Bolt(std::string Program) : Program(std::move(Program)) {}
 
   /// Fails unless \p File can be rewritten, which BOLT's own output cannot.

@@ -6,7 +6,6 @@
 #include "Driver/Link.h"
 #include "Loop/Collect.h"
 #include "Loop/Loop.h"
-#include "Loop/StandIns.h"
 #include "Loop/TrainingInputs.h"
 #include "Loop/TrainingRuns.h"
 #include "ProfileGen/BoltProfile.h"
@@ -14,7 +13,7 @@
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/Resources.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "Support/ScratchDirectory.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <atomic>
@@ -66,7 +65,7 @@ private:
     reportProgress(Target + ": " + Message);
   }
 
-  Error standIn(StringRef File, function_ref<Error()> Train) const;
+  Product trainingOf(StringRef File) const;
   bool isStatic() const {
     return Trained.findTarget(Target)->Kind == Artifact::Executable &&
            !Linked.findSection(".interp");
@@ -82,11 +81,17 @@ private:
 };
 } // namespace
 
-Error BoltStep::standIn(StringRef File, function_ref<Error()> Train) const {
-  StandIns Places;
-  if (Error E = Places.add(File, Trained.findTarget(Target)->File))
-    return E;
-  return Train();
+/// The training build, with \p File to stand in for the target.
+Product BoltStep::trainingOf(StringRef File) const {
+  Product Result = Trained;
+  for (Artifact &Twin : Result.Targets) {
+    if (Twin.Name != Target)
+      continue;
+    if (Twin.Places.empty())
+      Twin.Places = {Twin.File};
+    Twin.File = File;
+  }
+  return Result;
 }
 
 bool BoltStep::canSample() const {
@@ -104,7 +109,7 @@ Expected<BoltStep::MaybeProfile> BoltStep::count(bool Periodic) const {
   std::string CountsFile = pathIn(Counts, "counts");
   if (Error E = Tool.instrument(Linked, Copy, CountsFile, Periodic, isStatic()))
     return E;
-  Product Training = Trained;
+  Product Training = trainingOf(Copy);
   std::optional<FileCatcher> Catcher;
   if (Periodic) {
     Catcher.emplace(CountsFile);
@@ -115,9 +120,7 @@ Expected<BoltStep::MaybeProfile> BoltStep::count(bool Periodic) const {
   }
   Training.Runs.InParallel = false;
   auto InOrder = [](size_t) { return std::vector<std::string>(); };
-  if (Error E = standIn(Copy, [&] {
-        return runTraining(Training, Counts, InOrder).takeError();
-      }))
+  if (Error E = runTraining(Training, Counts, InOrder).takeError())
     return E;
   BoltProfileFile Profile = {path("profile.fdata")};
   Expected<bool> Counted = Bolt::mergeCounts(Counts, Profile.Path);
@@ -133,9 +136,8 @@ Expected<BoltStep::MaybeProfile> BoltStep::profile() const {
   if (canSample()) {
     announce("sampling the linked file, for BOLT");
     CountOptions Counting;
-    if (Error E = standIn(Linked.path(), [&] {
-          return recordTraining(Trained, path("samples")).takeError();
-        }))
+    if (Error E = recordTraining(trainingOf(Linked.path()), path("samples"))
+                      .takeError())
       return E;
     Counting.Recordings = recordingsIn(path("samples"));
     BoltProfileFile Profile = {path("profile.txt"), /*IsPreAggregated=*/true};
@@ -172,12 +174,11 @@ Expected<std::string> BoltStep::run() {
     return Change.takeError();
   // BOLT has to guess where data points into code, and can be wrong.
   announce("checking that the rewritten file passes training");
-  if (Error E = standIn(Rewritten,
-                        [&] { return rerunTraining(Trained).takeError(); }))
+  if (Error E = rerunTraining(trainingOf(Rewritten)).takeError())
     return joinErrors(std::move(E),
                       makeError(Target + ": it passed training before BOLT "
                                          "rewrote it, and does not now",
-                                "remove BOLT to build without it"));
+                                Bolt::GiveUp));
   announce("BOLT has laid it out" +
            (Change->empty() ? "" : "; taken branches " + *Change));
   return Rewritten;
@@ -213,10 +214,17 @@ Error pgo::watchBoltInputs(const Group &G) {
       });
 }
 
-static Error rewrite(const Group &G, const Artifact &Shipped,
-                     StringRef Linked) {
+Error pgo::rewriteWithBolt(const Group &G, const Artifact &Shipped,
+                           StringRef Linked) {
   StringRef Target = Shipped.Name;
-  auto File = BinaryFile::open(Linked);
+  // Several copies of the file, and recordings, are large and not needed again.
+  ScratchDirectory Scratch(G.path("bolt-" + Target));
+  std::string Copy = Scratch.path("linked");
+  if (Error E = Scratch.create())
+    return E;
+  if (Error E = copyProgram(Linked, Copy))
+    return E;
+  auto File = BinaryFile::open(Copy);
   if (!File)
     return File.takeError();
   if (Error E = Bolt::check(**File, Shipped.File))
@@ -240,14 +248,11 @@ Expected<bool> pgo::linkWithBolt(const Group &G, const Plan &P,
                                  const Artifact &Shipped,
                                  BuildCommand Command) {
   StringRef Target = Shipped.Name;
-  // Several copies of the file, and recordings, are large and not needed again.
-  std::string Scratch = G.path("bolt-" + Target);
-  if (Error E = makeDirectory(Scratch, /*Empty=*/true))
+  ScratchDirectory Scratch(G.path("bolt-" + Target + ".link"));
+  if (Error E = Scratch.create())
     return E;
-  scope_exit Cleanup(
-      [&] { std::ignore = sys::fs::remove_directories(Scratch); });
   const std::string &File = Shipped.File;
-  std::string Linked = pathIn(Scratch, "linked");
+  std::string Linked = Scratch.path("linked");
   {
     SetAside Earlier(File);
     append_range(Command.Args, boltLinkFlags());
@@ -257,7 +262,7 @@ Expected<bool> pgo::linkWithBolt(const Group &G, const Plan &P,
     if (Error E = copyProgram(File, Linked))
       return E;
   }
-  if (Error E = rewrite(G, Shipped, Linked))
+  if (Error E = rewriteWithBolt(G, Shipped, Linked))
     return E;
   return true;
 }

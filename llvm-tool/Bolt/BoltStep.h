@@ -23,6 +23,13 @@ Error watchBoltInputs(const Group &G);
 /// build \p Trained have written files that their commands name.
 Error acceptBoltInputs(const Group &G, const Product &Trained);
 
+/// Trains \p Linked, which is \p Shipped as linked with boltLinkFlags(),
+/// rewrites it, checks the result, and replaces the file of \p Shipped with
+/// that in one step. The two may be one file. This takes the group's lock, and
+/// needs a training build that has a target of the same name.
+Error rewriteWithBolt(const Group &G, const Artifact &Shipped,
+                      StringRef Linked);
+
 /// Runs \p Command, which writes the file of \p Shipped, and rewrites
 /// that. Returns whether the linker succeeded; it has said why not. After any
 /// failure the earlier file is as it was.

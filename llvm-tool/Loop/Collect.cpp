@@ -106,7 +106,8 @@ static Expected<Transcript> sample(Mode Method, const StageBuild &Build,
                          toString(Account.takeError()),
                      "train for longer, on a target or $<TARGET_FILE:...>, so "
                      "that the training build's copy runs");
-  StringRef Remedy = "train for longer, or use MODE cs, which counts exactly";
+  StringRef Remedy = "train for longer, or use MODE cs, which counts exactly "
+                     "(llvm-pgo build: --mode=cs)";
   if (Account->Used < Fewest)
     return makeError(formatv("{0}: training gave only {1} samples",
                              Trained.Name, Account->Used),
@@ -123,7 +124,8 @@ Error pgo::collectProfile(const Group &G, const StageBuild &First,
                           const Product &Trained, StringRef Output) {
   if (Trained.Runs.Training.empty())
     return makeError(G.Name + ": there is nothing to train on",
-                     "give add_pgo_target TRAIN or TRAIN_TESTS");
+                     "give add_pgo_target TRAIN or TRAIN_TESTS (llvm-pgo "
+                     "build: a command after --, or --tests)");
   std::string Counts = G.Chosen.Method == Mode::CS
                            ? First.path("counts.profdata")
                            : Output.str();

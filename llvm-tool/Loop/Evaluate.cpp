@@ -32,7 +32,8 @@ Error pgo::compareWithPlainBuild(const Group &G) {
   if (!Shipped->Runs.Benchmark)
     reportWarning(
         G.Name + ": timing the training command, which flatters the result",
-        "give add_pgo_target a BENCHMARK with other input");
+        "give add_pgo_target a BENCHMARK with other input (llvm-pgo build: "
+        "--benchmark)");
   Expected<Product> Plain = StageBuild(G, Stage::Plain).build();
   if (!Plain)
     return Plain.takeError();

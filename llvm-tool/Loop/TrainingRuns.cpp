@@ -44,7 +44,8 @@ static Error checkRun(const Product &Built, const Workload &W,
       Built.Name + ": training", W.Command, Result,
       Result.ReachedTimeLimit
           ? formatv("it hung, or needs a TIMEOUT above {0:f1} seconds; end a "
-                    "server with STOP_AFTER",
+                    "server with STOP_AFTER (llvm-pgo build: --timeout, "
+                    "--stop-after)",
                     Spec.TimeLimit)
                 .str()
           : "training must exit with status 0; accept a failure in a script");

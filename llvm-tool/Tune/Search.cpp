@@ -312,7 +312,7 @@ Expected<std::string> pgo::search(Group &G) {
   if (!Shipped->Runs.Benchmark)
     return makeError(G.Name + ": MODE tune has nothing to time",
                      "give add_pgo_target a BENCHMARK command, with other "
-                     "input than training");
+                     "input than training (llvm-pgo build: --benchmark)");
   if (stampEnd(G).isCurrent())
     if (Error E = makeDirectory(searchDirectory(G), /*Empty=*/true))
       return E;
