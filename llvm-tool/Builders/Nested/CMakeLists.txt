@@ -3,4 +3,5 @@ target_sources(
   CacheForwarding.cpp
   Injection.cpp
   Manifest.cpp
-  NestedBuilder.cpp)
+  NestedBuilder.cpp
+  Preset.cpp)

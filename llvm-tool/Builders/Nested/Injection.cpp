@@ -2,6 +2,7 @@
 
 #include "Builders/Nested/Injection.h"
 #include "Builders/Nested/CacheForwarding.h"
+#include "Builders/Nested/Preset.h"
 #include "Driver/Toolchain.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -65,30 +66,37 @@ static std::string injectedCode(const InjectionOptions &Opts) {
   return Code;
 }
 
-/// What CMake will take for \p Name: the last -D, or else the cache's value.
-static std::string valueOf(const InjectionOptions &Opts, StringRef Name) {
+/// What CMake will take for \p Name: the last -D, the preset's value, or else
+/// the cache's.
+static std::string valueOf(const InjectionOptions &Opts, const Preset &Given,
+                           StringRef Name) {
   for (StringRef Definition : reverse(Opts.Definitions))
     if (Definition.substr(0, Definition.find_first_of(":=")) == Name)
       return Definition.split('=').second.str();
-  return readCacheValue(Opts.BinaryDir, Name);
+  return Given.Variables.contains(Name) ? Given.Variables.at(Name)
+                                        : readCacheValue(Opts.BinaryDir, Name);
 }
 
 /// Whether the user has set the cache entry \p Name, or its \p Variable.
-static bool isChosen(const InjectionOptions &Opts, StringRef Name,
-                     StringRef Variable) {
-  return !valueOf(Opts, Name).empty() || sys::Process::GetEnv(Variable);
+static bool isChosen(const InjectionOptions &Opts, const Preset &Given,
+                     StringRef Name, StringRef Variable) {
+  return !valueOf(Opts, Given, Name).empty() ||
+         sys::Process::GetEnv(Variable) || Given.Environment.contains(Variable);
 }
 
 static Expected<std::vector<std::string>>
-configureArguments(const InjectionOptions &Opts, StringRef Injected) {
+configureArguments(const InjectionOptions &Opts, const Preset &Given,
+                   StringRef Injected) {
   std::vector<std::string> Args = {"-S", Opts.SourceDir, "-B", Opts.BinaryDir};
+  if (!Opts.Preset.empty())
+    Args.insert(Args.end(), {"--preset", Opts.Preset});
   for (const std::string &Definition : Opts.Definitions)
     Args.push_back("-D" + Definition);
-  if (!isChosen(Opts, "CMAKE_BUILD_TYPE", "CMAKE_BUILD_TYPE"))
+  if (!isChosen(Opts, Given, "CMAKE_BUILD_TYPE", "CMAKE_BUILD_TYPE"))
     Args.emplace_back("-DCMAKE_BUILD_TYPE=Release");
-  if (!isChosen(Opts, "CMAKE_TOOLCHAIN_FILE", "CMAKE_TOOLCHAIN_FILE") &&
-      !isChosen(Opts, "CMAKE_C_COMPILER", "CC") &&
-      !isChosen(Opts, "CMAKE_CXX_COMPILER", "CXX")) {
+  if (!isChosen(Opts, Given, "CMAKE_TOOLCHAIN_FILE", "CMAKE_TOOLCHAIN_FILE") &&
+      !isChosen(Opts, Given, "CMAKE_C_COMPILER", "CC") &&
+      !isChosen(Opts, Given, "CMAKE_CXX_COMPILER", "CXX")) {
     for (auto [Language, Driver] :
          {std::pair("C", "clang"), std::pair("CXX", "clang++")}) {
       Expected<std::string> Path = Toolchain::findClang(Driver);
@@ -99,7 +107,8 @@ configureArguments(const InjectionOptions &Opts, StringRef Injected) {
     }
   }
   // Package managers use this variable too.
-  std::string Includes = valueOf(Opts, "CMAKE_PROJECT_TOP_LEVEL_INCLUDES");
+  std::string Includes =
+      valueOf(Opts, Given, "CMAKE_PROJECT_TOP_LEVEL_INCLUDES");
   if (!is_contained(split(Includes, ';'), Injected))
     Includes += (Includes.empty() ? Injected : ";" + Injected).str();
   Args.insert(Args.end(), {"-DCMAKE_PROJECT_TOP_LEVEL_INCLUDES=" + Includes,
@@ -107,11 +116,18 @@ configureArguments(const InjectionOptions &Opts, StringRef Injected) {
   return Args;
 }
 
-/// CMake keeps our terminal, to show its own progress and errors.
-static Error runCMake(const Twine &What, ArrayRef<std::string> Args) {
+static Expected<std::string> findCMake() {
   ErrorOr<std::string> CMake = sys::findProgramByName("cmake");
   if (!CMake)
     return makeError("no cmake in PATH", "install CMake 3.24 or later");
+  return *CMake;
+}
+
+/// CMake keeps our terminal, to show its own progress and errors.
+static Error runCMake(const Twine &What, ArrayRef<std::string> Args) {
+  Expected<std::string> CMake = findCMake();
+  if (!CMake)
+    return CMake.takeError();
   std::vector<StringRef> Words = {*CMake};
   append_range(Words, Args);
   if (sys::ExecuteAndWait(*CMake, Words))
@@ -136,8 +152,10 @@ static std::string whyNotNinja(StringRef Ninja, StringRef BinaryDir) {
   return Complaint;
 }
 
-static Error configure(const InjectionOptions &Opts, StringRef Injected) {
-  Expected<std::vector<std::string>> Args = configureArguments(Opts, Injected);
+static Error configure(const InjectionOptions &Opts, const Preset &Given,
+                       StringRef Injected) {
+  Expected<std::vector<std::string>> Args =
+      configureArguments(Opts, Given, Injected);
   if (!Args)
     return Args.takeError();
   auto Run = [&](ArrayRef<std::string> More) {
@@ -148,7 +166,8 @@ static Error configure(const InjectionOptions &Opts, StringRef Injected) {
   if (!Opts.Generator.empty())
     return Run({"-G" + Opts.Generator});
   ErrorOr<std::string> Ninja = sys::findProgramByName("ninja");
-  if (!Ninja || isChosen(Opts, "CMAKE_GENERATOR", "CMAKE_GENERATOR"))
+  if (!Ninja || !Opts.Preset.empty() ||
+      isChosen(Opts, Given, "CMAKE_GENERATOR", "CMAKE_GENERATOR"))
     return Run({});
 
   // Ninja is our choice, so it must not be why the project fails.
@@ -169,17 +188,52 @@ static Error configure(const InjectionOptions &Opts, StringRef Injected) {
   return Run({"--fresh", "-GUnix Makefiles"});
 }
 
-Error pgo::buildWithInjection(const InjectionOptions &Opts) {
+static Error build(const InjectionOptions &Opts, StringRef Config) {
+  const std::string &Name = Opts.Targets.front();
+  auto Run = [&](ArrayRef<std::string> Targets) {
+    std::vector<std::string> Args = {"--build", Opts.BinaryDir, "--config",
+                                     Config.str(), "--target"};
+    append_range(Args, Targets);
+    return runCMake("building " + Targets.front(), Args);
+  };
+  if (is_contained(Opts.MoreTargets, "train"))
+    if (Error E = Run({Name + "-pgo-train"}))
+      return E;
+  std::vector<std::string> Targets = Opts.Targets;
+  Targets.push_back(Name + "-pgo-check");
+  if (Error E = Run(Targets))
+    return E;
+  // One at a time, as some take times.
+  for (const std::string &Suffix : Opts.MoreTargets)
+    if (Suffix != "train")
+      if (Error E = Run({Name + "-pgo-" + Suffix}))
+        return E;
+  return Error::success();
+}
+
+Error pgo::buildWithInjection(InjectionOptions Opts) {
   if (!sys::fs::exists(pathIn(Opts.SourceDir, "CMakeLists.txt")))
     return makeFileError(Opts.SourceDir, "has no CMakeLists.txt",
                          "pass the top directory of a CMake project; for other "
                          "build systems, see 'llvm-pgo flags --help'");
+  Preset Given;
+  if (!Opts.Preset.empty()) {
+    Expected<std::string> CMake = findCMake();
+    if (!CMake)
+      return CMake.takeError();
+    if (Error E =
+            Preset::read(*CMake, Opts.SourceDir, Opts.Preset).moveInto(Given))
+      return E;
+  }
+  if (Opts.BinaryDir.empty())
+    Opts.BinaryDir =
+        absolutePath(Given.BinaryDir.empty() ? "build-pgo" : Given.BinaryDir);
   std::string Injected = pathIn(Opts.BinaryDir, "llvm-pgo.cmake");
   if (Error E = makeDirectory(Opts.BinaryDir))
     return E;
   if (Error E = writeFileIfChanged(Injected, injectedCode(Opts)))
     return E;
-  if (Error E = configure(Opts, Injected))
+  if (Error E = configure(Opts, Given, Injected))
     return E;
 
   std::string Config = readCacheValue(Opts.BinaryDir, "CMAKE_BUILD_TYPE");
@@ -188,13 +242,13 @@ Error pgo::buildWithInjection(const InjectionOptions &Opts) {
     return makeFileError(
         Opts.BinaryDir, "the build type '" + Config + "' is not optimized",
         "pass -DCMAKE_BUILD_TYPE=Release, RelWithDebInfo or MinSizeRel");
-  std::vector<std::string> Build = {"--build", Opts.BinaryDir, "--config",
-                                    Config, "--target"};
-  append_range(Build, Opts.Targets);
-  Build.push_back(Opts.Targets.front() + "-pgo-check");
-  if (!getenv("CMAKE_BUILD_PARALLEL_LEVEL"))
-    Build.insert(
-        Build.end(),
-        {"--parallel", utostr(hardware_concurrency().compute_thread_count())});
-  return runCMake("building " + Opts.Targets.front(), Build);
+  // A build preset would inherit these.
+  for (const auto &[Variable, Value] : Given.Environment)
+    setenv(Variable.str().c_str(), Value.c_str(), /*overwrite=*/1);
+  // Nested builds read this too.
+  unsigned Jobs = hardware_concurrency().compute_thread_count();
+  setenv("CMAKE_BUILD_PARALLEL_LEVEL",
+         utostr(Opts.Jobs ? Opts.Jobs : Jobs).c_str(),
+         /*overwrite=*/Opts.Jobs != 0);
+  return build(Opts, Config);
 }
