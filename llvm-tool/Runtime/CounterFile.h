@@ -9,10 +9,15 @@
 //   CounterFileValue[NumValues]         an open-addressing hash table
 //   uint64_t[NumCounters + NumValues]   the kept counts, out of a reset's reach
 //   char[NamesSize]                     the __llvm_prf_names section
+//   uint64_t[NumBlocks][BlockLength]    at BlocksOffset: each thread's share of
+//                                       the counters, and of the hot values
 //
-// A count is the sum of its live and its kept part. A raw profile cannot serve:
-// its value data has no room to grow in place, and it cannot name a call target
-// in another module.
+// A count is the sum of its live part, its part in each block and its kept
+// part. The first two may wrap around: only its thread writes to a block, so a
+// reset makes up for it in the live part.
+//
+// A raw profile cannot serve: its value data has no room to grow in place, and
+// it cannot name a call target in another module.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +26,7 @@
 
 #include <stdint.h>
 
-#define COUNTER_FILE_MAGIC 0x32746e636f677080
+#define COUNTER_FILE_MAGIC 0x33746e636f677080
 #define COUNTER_FILE_SUFFIX ".counts"
 
 /// What each instrumented function calls first. LLVM takes only a few names,
@@ -55,7 +60,7 @@ enum CounterLoss {
 /// Each copy of the runtime in a module has one record in this section.
 #define COUNTER_COPIES_SECTION "__llvm_pgo_copies"
 
-enum { CounterFileValueKinds = 3 };
+enum { CounterFileValueKinds = 3, CounterFileMaxBlocks = 128 };
 
 struct CounterFileHeader {
   uint64_t Magic;   ///< Written last: without it, nothing was counted.
@@ -69,6 +74,12 @@ struct CounterFileHeader {
   uint64_t DroppedValues; ///< Calls that found the value table full.
   uint32_t Resets;        ///< The module's code can reset or dump its counts.
   uint32_t Dumped;        ///< The live counts came after a dump, and are void.
+  uint64_t BlocksOffset;
+  uint32_t BlockLength;
+  uint32_t NumBlocks;
+  uint32_t UsedBlocks;   ///< The others have never been written.
+  uint32_t NumHotValues; ///< How many have asked for a place in the blocks.
+  uint8_t IsBlockTaken[CounterFileMaxBlocks];
 };
 
 struct CounterFileFunction {
@@ -89,6 +100,32 @@ struct CounterFileValue {
   /// is 0 outside the instrumented code.
   uint64_t Value;
   uint64_t Count;
+  uint64_t Place; ///< Its index in each block, or 0 if it has none.
 };
+
+/// Whether the blocks of a file of \p Size bytes can be read.
+static inline int hasWholeBlocks(const struct CounterFileHeader *Header,
+                                 uint64_t Size) {
+  return !Header->UsedBlocks ||
+         (Header->BlocksOffset <= Size && !(Header->BlocksOffset & 7) &&
+          (uint64_t)Header->UsedBlocks * Header->BlockLength <=
+              (Size - Header->BlocksOffset) / sizeof(uint64_t));
+}
+
+/// What the blocks hold of the counter \p Index.
+static inline uint64_t counterInBlocks(const struct CounterFileHeader *Header,
+                                       uint64_t Index) {
+  const volatile uint64_t *Blocks =
+      (const uint64_t *)((const char *)Header + Header->BlocksOffset);
+  uint64_t Sum = 0, Length = Header->BlockLength;
+  for (uint64_t I = 0; Index < Length && I != Header->UsedBlocks; ++I)
+    Sum += Blocks[I * Length + Index];
+  return Sum;
+}
+
+static inline uint64_t valueInBlocks(const struct CounterFileHeader *Header,
+                                     const struct CounterFileValue *Value) {
+  return Value->Place ? counterInBlocks(Header, Value->Place) : 0;
+}
 
 #endif // LLVM_PGO_RUNTIME_COUNTERFILE_H
