@@ -9,12 +9,12 @@
 
 #include "Runtime/Sampler/Burst.h"
 #include "Runtime/Sampler/CodeCache.h"
-#include "Runtime/Sampler/Handlers.h"
-#include "Runtime/Sampler/Limits.h"
+#include "Runtime/Sampler/Dispatcher.h"
 #include "Runtime/Sampler/Process.h"
 #include "Runtime/Sampler/Switch.h"
 #include "Runtime/Sampler/Thread.h"
 #include "Runtime/Sampler/Windows.h"
+#include "Runtime/Sampler/Withdrawal.h"
 #include <algorithm>
 #include <utility>
 
@@ -137,33 +137,6 @@ static void runBursts(Thread &Self, SignalFrame Frame, uint64_t Weight) {
       break;
   }
   CodeCache::leave();
-}
-
-bool sampler::interruptBurst(Thread &Self, int Signal, SignalFrame Frame) {
-  if (Frame.Info->si_code <= 0) { // Sent, not raised.
-    Self.DeferredSignals |= signalBit(Signal);
-    Self.Deferred[Signal] = *Frame.Info;
-    return true;
-  }
-  greg_t *Registers = Frame.registers();
-  if (Registers[REG_RIP] == reinterpret_cast<greg_t>(copyCodeFault)) {
-    Registers[REG_RIP] = reinterpret_cast<greg_t>(copyCodeFailed);
-    return true;
-  }
-  if (!CodeCache::contains(Registers[REG_RIP]))
-    return false;
-  Origin From = CodeCache::originOf(Registers[REG_RIP]);
-  if (From.Borrowed == Origin::Check) {
-    Registers[REG_RCX] = ThreadScratch.Spill;
-    Registers[REG_R11] = ThreadScratch.SecondSpill;
-  } else if (From.Borrowed != Origin::Copied) {
-    Registers[From.Borrowed] = ThreadScratch.Spill;
-  }
-  Self.Fault = From.Address;
-  ThreadScratch.Spill = Registers[REG_RCX];
-  ThreadScratch.SecondSpill = Registers[REG_RAX];
-  Registers[REG_RIP] = reinterpret_cast<greg_t>(leaveCache);
-  return true;
 }
 
 [[noreturn]] static void handleTick(int, siginfo_t *Info, ucontext_t *Context) {

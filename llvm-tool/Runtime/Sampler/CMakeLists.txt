@@ -11,18 +11,24 @@ add_library(
   Burst.cpp
   Children.cpp
   CodeCache.cpp
+  CodeChanges.cpp
+  Dispatcher.cpp
   Handlers.cpp
   Limits.cpp
   Modules.cpp
   Outbox.cpp
   Process.cpp
+  Startup.cpp
+  Switch.cpp
   Switch.S
   SystemCalls.cpp
   Thread.cpp
+  ThreadCreation.cpp
   Ticker.cpp
   TickSignal.cpp
   Translator.cpp
-  Windows.cpp)
+  Windows.cpp
+  Withdrawal.cpp)
 
 # Puts the library `target` in a subdirectory of the sampler's resources.
 function(_llvm_pgo_place_in_sampler target subdirectory)

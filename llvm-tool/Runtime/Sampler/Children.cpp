@@ -12,8 +12,10 @@
 #include "Runtime/Sampler/Children.h"
 #include "Runtime/Sampler/Limits.h"
 #include "Runtime/Sampler/Process.h"
+#include "Runtime/Sampler/RealFunctions.h"
 #include "Runtime/Sampler/System.h"
 #include "Runtime/Sampler/TickSignal.h"
+#include "Runtime/Sampler/Withdrawal.h"
 #include <algorithm>
 #include <climits>
 #include <cstdarg>
@@ -27,24 +29,6 @@
 
 using namespace llvm::pgo;
 using namespace llvm::pgo::sampler;
-
-using Strings = char *const *;
-using Exec = int(const char *, Strings, Strings);
-using Spawn = int(pid_t *, const char *, const posix_spawn_file_actions_t *,
-                  const posix_spawnattr_t *, Strings, Strings);
-
-static Hidden<Exec> RealExec("execve"), RealSearchingExec("execvpe");
-static Hidden<int(int, Strings, Strings)> RealDescriptorExec("fexecve");
-static Hidden<Spawn> RealSpawn("posix_spawn"),
-    RealSearchingSpawn("posix_spawnp");
-
-void sampler::findExecFunctions() {
-  RealExec.get();
-  RealSearchingExec.get();
-  RealDescriptorExec.get();
-  RealSpawn.get();
-  RealSearchingSpawn.get();
-}
 
 /// Whether a new program could open the stub in \p Directory. access leaves out
 /// the capabilities that an exec takes from a process that has changed user.

@@ -5,9 +5,6 @@
 
 namespace llvm::pgo::sampler {
 
-/// Looks up now what the child of a fork or a vfork may call later.
-void findExecFunctions();
-
 /// The system call execveat, or execve if \p Directory is AT_FDCWD and there
 /// are no \p Flags.
 long execute(int Directory, const char *Path, char *const *Arguments,

@@ -10,8 +10,10 @@
 #include "Runtime/Sampler/Limits.h"
 #include "Runtime/Sampler/Modules.h"
 #include "Runtime/Sampler/Process.h"
+#include "Runtime/Sampler/Startup.h"
 #include "Runtime/Sampler/System.h"
 #include "Runtime/Sampler/Thread.h"
+#include "Runtime/Sampler/Withdrawal.h"
 #include <algorithm>
 #include <iterator>
 
@@ -38,15 +40,6 @@ static RaisedLimit Raised[std::size(MemoryResources)];
 
 static long askKernel(int Resource, const rlimit *New, rlimit *Old) {
   return systemCall(SYS_prlimit64, 0, Resource, New, Old);
-}
-
-bool sampler::hasMemoryLimit() {
-  return std::any_of(std::begin(MemoryResources), std::end(MemoryResources),
-                     [](int Resource) {
-                       rlimit Limit = {};
-                       return !askKernel(Resource, nullptr, &Limit) &&
-                              limitsMemory(Limit.rlim_cur);
-                     });
 }
 
 static uint64_t memoryKept(int Resource) {

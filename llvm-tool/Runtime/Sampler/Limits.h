@@ -7,9 +7,6 @@
 
 namespace llvm::pgo::sampler {
 
-/// Whether the sampler's memory would count against a limit of this process.
-bool hasMemoryLimit();
-
 /// The system call prlimit64, as the program is to see it.
 long exchangeLimit(int Pid, int Resource, const rlimit *New, rlimit *Old);
 

@@ -8,10 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Runtime/Sampler/Modules.h"
-#include "Runtime/Sampler/CodeCache.h"
 #include "Runtime/Sampler/Outbox.h"
-#include "Runtime/Sampler/Process.h"
-#include "Runtime/Sampler/System.h"
 #include "Runtime/Sampler/Thread.h"
 #include <Zydis/Zydis.h>
 #include <algorithm>
@@ -28,14 +25,6 @@ using namespace llvm::pgo;
 using namespace llvm::pgo::sampler;
 
 namespace {
-struct Range {
-  uint64_t Begin, End;
-
-  bool contains(uint64_t Address) const {
-    return Address - Begin < End - Begin;
-  }
-};
-
 /// Addresses that must run in place. Past its capacity it covers more than it
 /// was given, never less.
 class Exclusions {
@@ -298,57 +287,19 @@ uint64_t modules::ownSize(bool WritableOnly) {
   return Size;
 }
 
-void modules::beforeProtecting(uint64_t Begin, uint64_t Size, int Protection,
-                               int Key) {
-  Range Pages = {Begin, alignUp(Begin + Size, PageSize)};
-  auto IsCode = [&](const Object &File) {
-    return std::any_of(File.begin(), File.end(), [&](const Elf64_Phdr &Header) {
-      Range Code = File.rangeOf(Header);
-      return Header.p_type == PT_LOAD && Header.p_flags & PF_X &&
-             Code.Begin < Pages.End && Pages.Begin < Code.End;
-    });
-  };
-  if (Sandboxed || !Size ||
-      (Protection == (PROT_READ | PROT_EXEC) && Key == -1))
-    return;
-  // An allocator's call must not start the sampler, and need not: translation
-  // finds out for itself which code is writable or unreadable.
-  if (!TheChannel && (Protection != PROT_READ || !isSampling()))
-    return;
-  if (Object File; (File.find(Pages.Begin) || File.find(Pages.End - 1)) &&
-                   IsCode(File) && isSampledProcess()) {
-    SignalsBlocked Quiet;
-    CodeCache::Pause Paused;
-    while (!CodeCache::tryLock())
-      systemCall(SYS_sched_yield);
-    if (!Patched.covers(Pages)) {
-      Patched.add(Pages);
-      CodeCache::invalidate();
-    }
-    CodeCache::unlock();
-  }
+bool modules::holdsCode(Range Pages) {
+  Object File;
+  return (File.find(Pages.Begin) || File.find(Pages.End - 1)) &&
+         std::any_of(File.begin(), File.end(), [&](const Elf64_Phdr &Header) {
+           Range Code = File.rangeOf(Header);
+           return Header.p_type == PT_LOAD && Header.p_flags & PF_X &&
+                  Code.Begin < Pages.End && Pages.Begin < Code.End;
+         });
 }
 
-// NOLINTNEXTLINE(readability-identifier-naming)
-INTERPOSER int dlclose(void *Handle) noexcept {
-  static Hidden<int(void *)> Real("dlclose");
-  if (!TheChannel || !isSampledProcess())
-    return Real.get()(Handle);
-  // Most calls only drop a reference.
-  auto CountUnloads = [] {
-    unsigned long long Count = 0;
-    dl_iterate_phdr(
-        [](dl_phdr_info *Info, size_t, void *Out) {
-          *static_cast<unsigned long long *>(Out) = Info->dlpi_subs;
-          return 1;
-        },
-        &Count);
-    return Count;
-  };
-  CodeCache::Pause Paused;
-  auto Before = CountUnloads();
-  int Result = Real.get()(Handle);
-  if (CountUnloads() != Before)
-    CodeCache::invalidate();
-  return Result;
+bool modules::exclude(Range Pages) {
+  if (Patched.covers(Pages))
+    return false;
+  Patched.add(Pages);
+  return true;
 }

@@ -3,7 +3,7 @@
 #ifndef LLVM_PGO_RUNTIME_SAMPLER_MODULES_H
 #define LLVM_PGO_RUNTIME_SAMPLER_MODULES_H
 
-#include <cstdint>
+#include "Runtime/Sampler/System.h"
 
 namespace llvm::pgo::sampler::modules {
 
@@ -24,9 +24,12 @@ bool discover(uint64_t Address);
 /// False if a known module has been unloaded behind the sampler's back.
 bool areCurrent();
 
-/// Comes before the program changes the protection of memory. \p Key is -1 if
-/// it has no protection key.
-void beforeProtecting(uint64_t Begin, uint64_t Size, int Protection, int Key);
+/// Whether some of \p Pages are code of the file at their start or their end.
+bool holdsCode(Range Pages);
+
+/// Has \p Pages run in place for good. Returns false if they did already. The
+/// caller holds the cache's lock.
+bool exclude(Range Pages);
 
 /// The address space that the sampler and its decoder take.
 uint64_t ownSize(bool WritableOnly);

@@ -1,4 +1,4 @@
-//===- Process.h - The sampler's life in a process ------------------------===//
+//===- Process.h - The state of a sampled process -------------------------===//
 
 #ifndef LLVM_PGO_RUNTIME_SAMPLER_PROCESS_H
 #define LLVM_PGO_RUNTIME_SAMPLER_PROCESS_H
@@ -22,13 +22,8 @@ bool isSampledProcess();
 /// False once the recorder has ended, or the sampler has withdrawn.
 bool wantsSamples();
 
-/// Ends the bursts of this process, gives their memory back, and has the
-/// recorder keep its timer samples.
-void withdraw(Obstacle Cause);
-
-/// Starts the sampler on the first call, which another library's constructor
-/// can make before ours has run. If not, the interposers must change nothing.
-bool isSampling();
+/// Makes wantsSamples false for good. Only the first call returns true.
+bool stopWantingSamples();
 
 } // namespace llvm::pgo::sampler
 

@@ -1,6 +1,6 @@
 //===- Switch.h - Moving between the program and the sampler --------------===//
 //
-// What Switch.S defines.
+// The functions are in Switch.S.
 //
 //===----------------------------------------------------------------------===//
 

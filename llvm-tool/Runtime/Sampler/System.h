@@ -36,6 +36,14 @@ constexpr uint64_t alignUp(uint64_t Value, uint64_t Alignment) {
   return alignDown(Value + Alignment - 1, Alignment);
 }
 
+struct Range {
+  uint64_t Begin, End;
+
+  bool contains(uint64_t Address) const {
+    return Address - Begin < End - Begin;
+  }
+};
+
 /// Returns the result, or the negated error number.
 template <typename... Types> long systemCall(long Number, Types... Arguments) {
   long Words[6] = {(long)Arguments...};
@@ -83,6 +91,10 @@ inline bool isReadable(uint64_t Address) {
 inline bool isWritable(uint64_t Page) {
   constexpr int PopulateWrite = 23;
   return !systemCall(SYS_madvise, Page, PageSize, PopulateWrite);
+}
+
+inline bool isOn(const stack_t &Stack, uint64_t Pointer) {
+  return Pointer - reinterpret_cast<uint64_t>(Stack.ss_sp) - 1 < Stack.ss_size;
 }
 
 constexpr uint64_t signalBit(int Signal) { return uint64_t(1) << (Signal - 1); }

@@ -10,12 +10,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Runtime/Sampler/Children.h"
-#include "Runtime/Sampler/Handlers.h"
+#include "Runtime/Sampler/CodeChanges.h"
+#include "Runtime/Sampler/Dispatcher.h"
 #include "Runtime/Sampler/Limits.h"
-#include "Runtime/Sampler/Modules.h"
 #include "Runtime/Sampler/Process.h"
+#include "Runtime/Sampler/Startup.h"
 #include "Runtime/Sampler/System.h"
 #include "Runtime/Sampler/TickSignal.h"
+#include "Runtime/Sampler/Withdrawal.h"
 #include <cstdlib>
 #include <fcntl.h>
 #include <linux/prctl.h>
@@ -24,9 +26,9 @@
 using namespace llvm::pgo::sampler;
 
 static void standDown() {
-  withdraw(Obstacle::Sandbox);
-  if (!TheChannel || !isSampledProcess())
+  if (!isSampling() || !isSampledProcess())
     return;
+  withdraw(Obstacle::Sandbox);
   releaseSignals(~uint64_t(0));
   for (int Signal : FaultSignals)
     DefaultRevealed ForGood(Signal);
@@ -72,11 +74,12 @@ static long watchedCall(long Number, long A, long B, long C, long D, long E,
   case SYS_prlimit64:
     return exchangeLimit(A, B, as<rlimit>(C), as<rlimit>(D));
   case SYS_mlockall:
-    withdraw(Obstacle::LockedMemory);
+    if (isSampling())
+      withdraw(Obstacle::LockedMemory);
     break;
   case SYS_mprotect:
   case SYS_pkey_mprotect:
-    modules::beforeProtecting(A, B, C, Number == SYS_mprotect ? -1 : D);
+    beforeProtecting(A, B, C, Number == SYS_mprotect ? -1 : D);
     break;
   case SYS_rt_sigaction: {
     if (D != 8)

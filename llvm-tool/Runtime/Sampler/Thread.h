@@ -4,10 +4,15 @@
 #define LLVM_PGO_RUNTIME_SAMPLER_THREAD_H
 
 #include "Runtime/Sampler/Channel.h"
+#include "Runtime/Sampler/Log.h"
 #include "Runtime/Sampler/Ticker.h"
-#include "Runtime/Sampler/Windows.h"
 
 namespace llvm::pgo::sampler {
+
+/// Sums over a thread's recent bursts, in which the older ones fade.
+struct CutHistory {
+  uint64_t Branches = 0, Cuts = 0;
+};
 
 /// A thread lives in a mapping of its own, with its stacks and its log: the
 /// program's stack may have no room even for a signal frame.

@@ -13,6 +13,7 @@
 #include "Runtime/Sampler/TickSignal.h"
 #include "Runtime/Sampler/Burst.h"
 #include "Runtime/Sampler/Process.h"
+#include "Runtime/Sampler/RealFunctions.h"
 #include "Runtime/Sampler/Switch.h"
 #include "Runtime/Sampler/Thread.h"
 #include <pthread.h>
@@ -20,16 +21,10 @@
 using namespace llvm::pgo;
 using namespace llvm::pgo::sampler;
 
-static constexpr int CancelSignal = 32, SpareSignal = 64;
+static constexpr int SpareSignal = 64;
 
-static int TickSignal = CancelSignal;
-/// What the kernel would have for TickSignal without the sampler.
+/// What the kernel would have for the ticks' signal without the sampler.
 static KernelAction ProgramAction;
-
-static Hidden<int(int, const sigset_t *, sigset_t *)>
-    RealProcessMask("sigprocmask"), RealThreadMask("pthread_sigmask");
-
-int sampler::tickSignal() { return TickSignal; }
 
 static bool isIgnored(const KernelAction &Action) {
   return Action.Handler == reinterpret_cast<void *>(SIG_IGN);
@@ -54,27 +49,22 @@ static void onSignal(int Signal, siginfo_t *Info, void *Opaque) {
 
 static bool takeSignal() {
   KernelAction Ours = KernelAction::calling(onSignal, SA_RESTART);
-  if (KernelAction Old = KernelAction::get(TickSignal);
+  if (KernelAction Old = KernelAction::get(Ticker::Signal);
       Old.Handler != Ours.Handler)
     ProgramAction = Old;
-  return Ours.set(TickSignal);
-}
-
-void sampler::findMaskFunctions() {
-  RealProcessMask.get();
-  RealThreadMask.get();
+  return Ours.set(Ticker::Signal);
 }
 
 bool sampler::installTickHandler(uint64_t Blocked) {
   if (isIgnored(KernelAction::get(CancelSignal)) &&
       !KernelAction::get(SpareSignal).Handler &&
       !(Blocked & signalBit(SpareSignal)))
-    TickSignal = SpareSignal;
+    Ticker::Signal = SpareSignal;
   return takeSignal();
 }
 
 void sampler::releaseSignals(uint64_t Signals) {
-  if (TickSignal != SpareSignal || !(Signals & signalBit(SpareSignal)) ||
+  if (Ticker::Signal != SpareSignal || !(Signals & signalBit(SpareSignal)) ||
       !isSampledProcess())
     return;
   Thread *Self = Thread::current();
@@ -85,7 +75,7 @@ void sampler::releaseSignals(uint64_t Signals) {
   // Ignoring a signal discards a pending one.
   KernelAction::ignoring().set(SpareSignal);
   ProgramAction.set(SpareSignal);
-  TickSignal = CancelSignal;
+  Ticker::Signal = CancelSignal;
   takeSignal();
   Self->Ticks.start(Self->Tid, /*Alone=*/true);
 }
@@ -94,7 +84,7 @@ long sampler::exchangeAction(int Signal, const KernelAction *New,
                              KernelAction *Old) {
   if (Signal == SpareSignal || New)
     releaseSignals(signalBit(SpareSignal));
-  if (Signal != TickSignal || !TheChannel || !isSampledProcess())
+  if (Signal != Ticker::Signal || !TheChannel || !isSampledProcess())
     return systemCall(SYS_rt_sigaction, Signal, New, Old, 8);
   KernelAction Previous = ProgramAction;
   if (New)
@@ -107,15 +97,15 @@ long sampler::exchangeAction(int Signal, const KernelAction *New,
 InheritedTickSignal::InheritedTickSignal() {
   if (!isIgnored(ProgramAction) || Sandboxed)
     return;
-  KernelAction Current = KernelAction::get(TickSignal);
+  KernelAction Current = KernelAction::get(Ticker::Signal);
   if (Current.Handler == reinterpret_cast<void *>(onSignal) &&
-      ProgramAction.set(TickSignal))
+      ProgramAction.set(Ticker::Signal))
     Before = Current;
 }
 
 InheritedTickSignal::~InheritedTickSignal() {
   if (Before.Handler)
-    Before.set(TickSignal);
+    Before.set(Ticker::Signal);
 }
 
 static void beforeMasking(int How, const sigset_t *Set) {

@@ -7,11 +7,6 @@
 
 namespace llvm::pgo::sampler {
 
-int tickSignal();
-
-/// Looks up now what a signal handler may call later.
-void findMaskFunctions();
-
 /// Chooses the signal, given those that are \p Blocked, and has ticks handled.
 bool installTickHandler(uint64_t Blocked);
 

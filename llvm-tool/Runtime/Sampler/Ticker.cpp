@@ -10,7 +10,6 @@
 #include "Runtime/Sampler/Process.h"
 #include "Runtime/Sampler/Switch.h"
 #include "Runtime/Sampler/System.h"
-#include "Runtime/Sampler/TickSignal.h"
 #include <fcntl.h>
 #include <linux/close_range.h>
 #include <linux/perf_event.h>
@@ -47,7 +46,7 @@ static void openEvent(EventRequest &Request) {
     return;
   f_owner_ex Owner = {F_OWNER_TID, Request.Tid};
   if (!systemCall(SYS_fcntl, FD, F_SETOWN_EX, &Owner) &&
-      !systemCall(SYS_fcntl, FD, F_SETSIG, tickSignal()) &&
+      !systemCall(SYS_fcntl, FD, F_SETSIG, Ticker::Signal) &&
       !systemCall(SYS_fcntl, FD, F_SETFL, O_ASYNC)) {
     Request.Page =
         systemCall(SYS_mmap, 0, PageSize, PROT_READ, MAP_SHARED, FD, 0);
@@ -81,7 +80,7 @@ bool Ticker::startEvent(uint64_t Period, unsigned Count, bool Alone) {
 void Ticker::startTimer() {
   sigevent Event = {};
   Event.sigev_notify = SIGEV_THREAD_ID;
-  Event.sigev_signo = tickSignal();
+  Event.sigev_signo = Signal;
   Event._sigev_un._tid = Tid;
   if (systemCall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &Event, &Timer))
     return;

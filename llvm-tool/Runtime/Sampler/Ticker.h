@@ -11,10 +11,16 @@ namespace llvm::pgo::sampler {
 /// The weight of a tick that stands for one Channel::Period.
 constexpr uint64_t UnitWeight = 256;
 
-/// Sends tickSignal() to one thread. Only that thread may use it, and with its
-/// signals blocked.
+/// The signal that glibc keeps for pthread_cancel.
+constexpr int CancelSignal = 32;
+
+/// Sends ticks to one thread. Only that thread may use it, and with its signals
+/// blocked.
 class Ticker {
 public:
+  /// What carries the ticks of all threads. A change needs a new start.
+  static inline int Signal = CancelSignal;
+
   /// \p Alone says that the process has no other thread.
   void start(int Tid, bool Alone);
   void stop();

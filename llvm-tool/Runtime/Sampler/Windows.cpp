@@ -15,7 +15,6 @@
 #include "Runtime/Sampler/Modules.h"
 #include "Runtime/Sampler/Outbox.h"
 #include "Runtime/Sampler/System.h"
-#include "Runtime/Sampler/Thread.h"
 #include <algorithm>
 #include <array>
 #include <utility>

@@ -4,11 +4,10 @@
 #define LLVM_PGO_RUNTIME_SAMPLER_WINDOWS_H
 
 #include "Runtime/Sampler/Log.h"
+#include "Runtime/Sampler/Thread.h"
 #include <ucontext.h>
 
 namespace llvm::pgo::sampler {
-
-class Thread;
 
 struct Trace {
   const LogEntry *Begin, *End;
@@ -18,11 +17,6 @@ struct Trace {
   const LogEntry *LastStay;
   /// It ended at something that has to run in place.
   bool WasCut;
-};
-
-/// Sums over a thread's recent bursts, in which the older ones fade.
-struct CutHistory {
-  uint64_t Branches = 0, Cuts = 0;
 };
 
 /// Sends samples of \p Burst, which has just left the program with \p
