@@ -4,7 +4,9 @@
 #define LLVM_PGO_SAMPLES_THREADCOUNTER_H
 
 #include "AddressSpace/SampleResolver.h"
-#include "Samples/SampleCounter.h"
+#include "Samples/CountOptions.h"
+#include "Samples/ProfiledBinary.h"
+#include "Samples/SampleAccount.h"
 #include "Samples/StackUnwinder.h"
 #include "llvm/ADT/StringMap.h"
 
