@@ -1,6 +1,7 @@
 target_sources(
   LLVMPGOCore PRIVATE
   BranchPrediction.cpp
+  Comparison.cpp
   CompilerProfile.cpp
   ProbeProfile.cpp
   SampleOverlap.cpp

@@ -3,8 +3,8 @@
 #ifndef LLVM_PGO_REPORT_HTMLREPORT_H
 #define LLVM_PGO_REPORT_HTMLREPORT_H
 
+#include "Analysis/Comparison.h"
 #include "CallGraph/ProfileDigest.h"
-#include "Report/Comparison.h"
 #include <optional>
 
 namespace llvm::pgo {

@@ -1,6 +1,6 @@
 //===- ComparisonTest.cpp - Tests of the speed-up's interval --------------===//
 
-#include "Report/Comparison.h"
+#include "Analysis/Comparison.h"
 #include "gtest/gtest.h"
 #include <random>
 
