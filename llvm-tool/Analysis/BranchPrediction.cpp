@@ -3,6 +3,7 @@
 #include "Analysis/BranchPrediction.h"
 #include "AddressSpace/SampleResolver.h"
 #include "ProfileGen/Conversion.h"
+#include "Trace/RecordingFile.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <map>
@@ -88,7 +89,7 @@ ArrayRef<CodeID> Simulation::conditionalsIn(CodeID First, CodeID Last) {
 
 Error Simulation::read(StringRef Path) {
   std::unique_ptr<Recording> Input;
-  if (Error E = Recording::open(Path).moveInto(Input))
+  if (Error E = openRecording(Path).moveInto(Input))
     return E;
   AddressSpaces Spaces(*Input, Set);
   SampleResolver Resolver(Spaces);

@@ -5,6 +5,7 @@
 #include "Binary/Disassembler.h"
 #include "Binary/SymbolTable.h"
 #include "Support/Diagnostics.h"
+#include "Trace/RecordingFile.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -237,7 +238,7 @@ pgo::callGraphFromRecordings(std::vector<std::unique_ptr<MemoryBuffer>> Files,
     if (Error E = Summer.addModule(Path))
       return E;
   for (std::unique_ptr<MemoryBuffer> &File : Files) {
-    auto Input = Recording::open(std::move(File));
+    auto Input = openRecording(std::move(File));
     if (!Input)
       return Input.takeError();
     if (Error E = Summer.add(**Input))

@@ -8,6 +8,7 @@
 #include "Samples/SampleCounter.h"
 #include "Samples/ThreadCounter.h"
 #include "Support/Diagnostics.h"
+#include "Trace/RecordingFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Threading.h"
@@ -132,7 +133,7 @@ void SampleCounter::noteOtherFiles(const Recording &Input,
 
 Error SampleCounter::read(StringRef Path) {
   std::unique_ptr<Recording> Input;
-  if (Error E = Recording::open(Path, Threads.size()).moveInto(Input))
+  if (Error E = openRecording(Path, Threads.size()).moveInto(Input))
     return E;
   if (Error E = chooseMethod(*Input))
     return E;

@@ -7,4 +7,5 @@ target_sources(
   PerfScriptLines.cpp
   PerfScriptReader.cpp
   Recording.cpp
+  RecordingFile.cpp
   XRayReader.cpp)

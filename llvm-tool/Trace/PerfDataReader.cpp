@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Trace/PerfDataReader.h"
 #include "Support/Diagnostics.h"
 #include "Trace/PerfEventTable.h"
 #include "llvm/ADT/StringMap.h"

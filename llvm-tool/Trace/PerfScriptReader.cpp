@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Trace/PerfScriptReader.h"
 #include "Trace/PerfScriptLines.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -66,12 +66,6 @@ struct Sample {
 
 class Recording {
 public:
-  /// Opens a perf.data file, or else the text that 'perf script' prints.
-  static Expected<std::unique_ptr<Recording>> open(StringRef Path,
-                                                   unsigned Threads = 1);
-  static Expected<std::unique_ptr<Recording>>
-  open(std::unique_ptr<MemoryBuffer> Contents, unsigned Threads = 1);
-
   virtual ~Recording() = default;
 
   /// \p Thread is below the number of threads, and no two use it at once.
@@ -113,11 +107,6 @@ protected:
 
   std::unique_ptr<MemoryBuffer> Contents;
 };
-
-Expected<std::unique_ptr<Recording>>
-openPerfData(std::unique_ptr<MemoryBuffer> Contents);
-Expected<std::unique_ptr<Recording>>
-openPerfScript(std::unique_ptr<MemoryBuffer> Contents, unsigned Threads);
 
 } // namespace llvm::pgo
 

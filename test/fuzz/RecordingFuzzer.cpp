@@ -7,6 +7,7 @@
 
 #include "ProfileGen/Conversion.h"
 #include "Trace/PerfScriptLines.h"
+#include "Trace/RecordingFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include <sys/mman.h>
 #include <unistd.h>
@@ -36,7 +37,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   StringRef Bytes = toStringRef(ArrayRef(Data, Size));
   parseDataAccess(Bytes);
   // In the fuzzer's own buffer, a read past the end is seen.
-  auto Input = expectedToOptional(Recording::open(MemoryBuffer::getMemBuffer(
+  auto Input = expectedToOptional(openRecording(MemoryBuffer::getMemBuffer(
       Bytes, "input", /*RequiresNullTerminator=*/false)));
   if (!Input)
     return 0;

@@ -1,7 +1,7 @@
 //===- RecordingTest.cpp - Properties of the readers of recordings --------===//
 
-#include "Trace/Recording.h"
 #include "Trace/PerfFormat.h"
+#include "Trace/RecordingFile.h"
 #include "llvm/Support/Format.h"
 #include "gtest/gtest.h"
 #include <random>
@@ -29,7 +29,7 @@ std::vector<Flat> randomSamples(unsigned Seed, size_t Count) {
 /// Empty if the recording is refused.
 std::vector<Flat> readAll(StringRef Bytes, unsigned Threads) {
   auto Input = expectedToOptional(
-      Recording::open(MemoryBuffer::getMemBufferCopy(Bytes), Threads));
+      openRecording(MemoryBuffer::getMemBufferCopy(Bytes), Threads));
   if (!Input)
     return {};
   std::vector<std::map<uint64_t, Flat>> ByTime(Threads);
