@@ -1,5 +1,6 @@
 target_sources(
   LLVMPGOCore PRIVATE
+  BinarySize.cpp
   BranchPrediction.cpp
   Comparison.cpp
   CompilerProfile.cpp

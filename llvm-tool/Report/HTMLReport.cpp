@@ -7,7 +7,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Report/HTMLReport.h"
-#include "Binary/BinaryFile.h"
 #include "Report/GraphViews.h"
 #include "Report/Graphviz.h"
 #include "Report/SourceExcerpts.h"
@@ -16,7 +15,6 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include <cmath>
@@ -30,18 +28,6 @@ static constexpr char Page[] =
 
 static constexpr size_t FunctionsDrawn = 30;
 static constexpr uint32_t None = CallGraph::Outside;
-
-Expected<BinarySize> BinarySize::measure(StringRef Path, bool IsOptimized) {
-  auto File = BinaryFile::open(Path);
-  if (!File)
-    return File.takeError();
-  BinarySize Size = {Path.str(), IsOptimized};
-  Size.File = (*File)->object().getData().size();
-  for (object::ELFSectionRef Section : (*File)->object().sections())
-    if ((Section.getFlags() & ELF::SHF_ALLOC) && !Section.isBSS())
-      (Section.isText() ? Size.Code : Size.Data) += Section.getSize();
-  return Size;
-}
 
 /// What a table or a drawing has room for: the innermost scope and the name,
 /// without template arguments or parameters.

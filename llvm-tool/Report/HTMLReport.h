@@ -3,20 +3,12 @@
 #ifndef LLVM_PGO_REPORT_HTMLREPORT_H
 #define LLVM_PGO_REPORT_HTMLREPORT_H
 
+#include "Analysis/BinarySize.h"
 #include "Analysis/Comparison.h"
 #include "CallGraph/ProfileDigest.h"
 #include <optional>
 
 namespace llvm::pgo {
-
-struct BinarySize {
-  std::string Path;
-  bool IsOptimized;
-  /// Bytes that are loaded, and all bytes.
-  uint64_t Code = 0, Data = 0, File = 0;
-
-  static Expected<BinarySize> measure(StringRef Path, bool IsOptimized);
-};
 
 /// At least one of Profile and Trace is set.
 struct ReportContents {
