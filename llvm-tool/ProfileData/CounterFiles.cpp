@@ -39,7 +39,7 @@ static std::optional<CounterFile> parse(StringRef Bytes) {
   const CounterFileHeader &H = *File.Header;
   if (!H.Magic)
     return File;
-  if (H.Magic != COUNTER_FILE_MAGIC ||
+  if (H.Magic != COUNTER_FILE_MAGIC || !hasWholeBlocks(&H, Bytes.size()) ||
       (H.NumFunctions | H.NumCounters | H.NumValues | H.NamesSize) >> 32 ||
       errorToBool(Reader.readArray(File.Functions, H.NumFunctions)) ||
       errorToBool(Reader.readArray(File.Counters, H.NumCounters)) ||
@@ -121,7 +121,8 @@ pgo::readCounterFile(MemoryBufferRef Buffer,
 
   std::vector<CounterFileValue> Used;
   for (auto [Slot, Kept] : zip_equal(File->Values, File->KeptValues))
-    if (uint64_t Count = File->total(Slot.Count, Kept))
+    if (uint64_t Count =
+            File->total(Slot.Count + valueInBlocks(File->Header, &Slot), Kept))
       Used.emplace_back(Slot).Count = Count;
   sort(Used, [](const CounterFileValue &A, const CounterFileValue &B) {
     return std::tie(A.Function, A.Site) < std::tie(B.Function, B.Site);
@@ -138,9 +139,12 @@ pgo::readCounterFile(MemoryBufferRef Buffer,
     NamedInstrProfRecord &Record =
         Records.emplace_back(Names.lookup(F.NameHash), F.CFGHash,
                              std::vector<uint64_t>(F.NumCounters));
-    for (uint64_t I = 0; IsFirst && I != F.NumCounters; ++I)
-      Record.Counts[I] = File->total(File->Counters[F.FirstCounter + I],
-                                     File->KeptCounters[F.FirstCounter + I]);
+    for (uint64_t I = 0; IsFirst && I != F.NumCounters; ++I) {
+      uint64_t At = F.FirstCounter + I;
+      Record.Counts[I] =
+          File->total(File->Counters[At] + counterInBlocks(File->Header, At),
+                      File->KeptCounters[At]);
+    }
     if (Record.Name.empty())
       return Damaged();
     uint32_t Site = 0;
