@@ -5,7 +5,7 @@
 # Gives the default executables that hold the group's code.
 function(_llvm_pgo_find_users result group)
   _llvm_pgo_get(${group} MEMBERS)
-  _llvm_pgo_list_targets(targets "${CMAKE_SOURCE_DIR}")
+  _llvm_pgo_list_targets(targets)
   _llvm_pgo_find_executables(programs "" ${targets})
   set(users "")
   foreach(program IN LISTS programs)

@@ -1,22 +1,32 @@
 # From the names that users give to the project's targets. They know a program
 # by its file, and in many projects that is the name of a library target.
 
-# Gives the targets that are compiled in the directory and below it.
-function(_llvm_pgo_list_targets result directory)
-  get_directory_property(names DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
-  set(targets "")
-  foreach(name IN LISTS names)
-    get_property(type TARGET ${name} PROPERTY TYPE)
-    if(NOT type STREQUAL "UTILITY")
-      list(APPEND targets ${name})
-    endif()
-  endforeach()
+# Gives the source directory and all that the project has added below it.
+function(_llvm_pgo_list_directories result directory)
+  set(directories "${directory}")
   get_directory_property(children DIRECTORY "${directory}" SUBDIRECTORIES)
   # A source directory may have been added twice.
   list(REMOVE_DUPLICATES children)
   foreach(child IN LISTS children)
-    _llvm_pgo_list_targets(more "${child}")
-    list(APPEND targets ${more})
+    _llvm_pgo_list_directories(more "${child}")
+    list(APPEND directories ${more})
+  endforeach()
+  set(${result} "${directories}" PARENT_SCOPE)
+endfunction()
+
+# Gives all of the project's targets that are compiled or, with the further
+# argument UTILITY, all that are not.
+function(_llvm_pgo_list_targets result)
+  _llvm_pgo_list_directories(directories "${CMAKE_SOURCE_DIR}")
+  set(targets "")
+  foreach(directory IN LISTS directories)
+    get_directory_property(names DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
+    foreach(name IN LISTS names)
+      get_property(type TARGET ${name} PROPERTY TYPE)
+      if(type STREQUAL "${ARGN}" OR NOT (ARGN OR type STREQUAL "UTILITY"))
+        list(APPEND targets ${name})
+      endif()
+    endforeach()
   endforeach()
   set(${result} "${targets}" PARENT_SCOPE)
 endfunction()
@@ -40,7 +50,7 @@ endfunction()
 
 # Fails over the wrong `name`, with the executables that it may have meant.
 function(_llvm_pgo_fail_over_name caller name problem)
-  _llvm_pgo_list_targets(targets "${CMAKE_SOURCE_DIR}")
+  _llvm_pgo_list_targets(targets)
   _llvm_pgo_find_executables(found "${name}" ${targets})
   set(hint "That file is built by")
   if(NOT found)
@@ -79,7 +89,7 @@ function(_llvm_pgo_resolve_program run caller linked)
   if(PROGRAM STREQUAL "" OR type STREQUAL "EXECUTABLE")
     return()
   elseif(type)
-    _llvm_pgo_list_targets(linked "${CMAKE_SOURCE_DIR}")
+    _llvm_pgo_list_targets(linked)
   endif()
   _llvm_pgo_find_executables(found "${PROGRAM}" ${linked})
   list(LENGTH found count)

@@ -76,6 +76,7 @@ static bool readRecord(Manifest &M, Workload &Next, StringRef Key,
                      .Case("configure-environment", &M.CMake.Environment)
                      .Case("nested-cache", &M.CMake.NestedCache)
                      .Case("train-cache", &M.CMake.TrainCache)
+                     .Case("test-lists", &M.CMake.TestLists)
                      .Case("programs", &M.Built.Runs.Programs)
                      .Case("depends", &M.Built.Runs.Depends)
                      .Default(nullptr)) {
@@ -111,7 +112,7 @@ static bool readRecord(Manifest &M, Workload &Next, StringRef Key,
     return readName(First, G.Wanted.Passes);
   } else if (Key == "max-stale") {
     return First.empty() || to_float(First, G.Wanted.MaxStale);
-  } else {
+  } else if (Key != "settings") {
     return readWorkloadRecord(M.Built.Runs, Next, Key, Values);
   }
   return true;
@@ -123,6 +124,10 @@ Expected<Manifest> Manifest::read(StringRef Path) {
   bool Valid = true;
   if (Error E = readRecords(Path, [&](const Record &R) {
         Valid &= readRecord(M, Next, R.Key, R.Values);
+        M.Settings += R.Key;
+        for (StringRef Value :
+             R.Key == "target" ? R.Values.take_front(3) : R.Values)
+          M.Settings.append(1, '\0').append(Value);
       }))
     return E;
   if (!Valid || M.Built.Targets.empty() || M.Declared.Compiler.empty())

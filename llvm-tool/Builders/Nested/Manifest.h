@@ -24,6 +24,8 @@ struct CMakeSettings {
   std::vector<std::string> NestedCache;
   std::vector<std::string> TrainCache;
   bool TrainsOnTests = false;
+  /// The files in which CMake lists the tests, if training uses them.
+  std::vector<std::string> TestLists;
 };
 
 /// What is due after which of the group's links.
@@ -41,6 +43,8 @@ struct Manifest {
   Product Built;
   CMakeSettings CMake;
   LinkDuties Links;
+  /// All records but the lists of objects, as one text.
+  std::string Settings;
 
   static Expected<Manifest> read(StringRef Path);
 };

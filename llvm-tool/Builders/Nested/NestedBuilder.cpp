@@ -152,7 +152,10 @@ Expected<Product> NestedBuilder::built(StringRef Directory) {
 }
 
 std::string NestedBuilder::description() const {
-  return hashFile(Outer.Declared.path("manifest"));
+  std::string Text = Outer.Settings;
+  for (const std::string &File : Outer.CMake.TestLists)
+    Text += hashFile(File);
+  return Text;
 }
 
 std::vector<std::string> NestedBuilder::roots(const Group &G,
