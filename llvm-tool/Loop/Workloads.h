@@ -26,6 +26,8 @@ struct Workloads {
   std::vector<Workload> Training;
   /// Whether the training commands may run side by side.
   bool InParallel = false;
+  /// Samples for each second of CPU time, if the user has chosen a rate.
+  unsigned SampleRate = 0;
   std::optional<Workload> Benchmark;
   /// The files of other targets that the commands use.
   std::vector<std::string> Programs;
