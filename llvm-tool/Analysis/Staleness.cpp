@@ -64,14 +64,35 @@ void Staleness::addProbeDescriptors(StringRef Path) {
   }
 }
 
-double Staleness::markStale(ProfileDigest &Profile) const {
-  if (Profile.Source == ProfileDigest::Kind::LineSamples)
-    return SeenSamples ? 100.0 * MovedSamples / SeenSamples : 100;
+static double
+markIf(ProfileDigest &Profile,
+       function_ref<bool(const ProfileDigest::Function &)> IsStale) {
   double Stale = 0;
   for (auto [F, Node] : zip_equal(Profile.Functions, Profile.Graph.Functions)) {
-    F.IsStale = Node.Self && !Current.contains({F.KeyHash, F.CFGHash}) &&
-                !Uncompared.contains(F.KeyHash);
+    F.IsStale = Node.Self && IsStale(F);
     Stale += F.IsStale ? Node.Self : 0;
   }
   return Stale ? 100 * Stale / Profile.Graph.totalCost() : 0;
+}
+
+double Staleness::markStale(ProfileDigest &Profile) const {
+  if (Profile.Source == ProfileDigest::Kind::LineSamples)
+    return SeenSamples ? 100.0 * MovedSamples / SeenSamples : 100;
+  return markIf(Profile, [&](const ProfileDigest::Function &F) {
+    return !Current.contains({F.KeyHash, F.CFGHash}) &&
+           !Uncompared.contains(F.KeyHash);
+  });
+}
+
+double Staleness::markChangedSince(const Staleness &Then,
+                                   ProfileDigest &Profile) const {
+  DenseSet<uint64_t> Known, Unchanged;
+  for (const auto &Function : Then.Current) {
+    Known.insert(Function.first);
+    if (Current.contains(Function))
+      Unchanged.insert(Function.first);
+  }
+  return markIf(Profile, [&](const ProfileDigest::Function &F) {
+    return Known.contains(F.KeyHash) && !Unchanged.contains(F.KeyHash);
+  });
 }

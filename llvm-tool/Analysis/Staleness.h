@@ -39,6 +39,9 @@ public:
   /// Sets IsStale of the functions in \p Profile that have changed or are gone,
   /// and returns the percentage of its counts that no longer match.
   double markStale(ProfileDigest &Profile) const;
+  /// The same by the checksums of \p Then, and not by the profile's own. A
+  /// function that is not known there is taken to match.
+  double markChangedSince(const Staleness &Then, ProfileDigest &Profile) const;
 
 private:
   DenseSet<std::pair<uint64_t, uint64_t>> Current;

@@ -39,7 +39,7 @@ Error pgo::verifyIfDue(const Group &G) {
   // Unless each change trains again, the transcript is of other sources after
   // the next edit. It then serves only once.
   bool StaysCurrent =
-      G.Wanted.Retrain != Retraining::Off && G.Wanted.CheckedInProfile.empty();
+      G.Wanted.Retrain == Retraining::On && G.Wanted.CheckedInProfile.empty();
   Stamp Verified(G.path("verified.stamp"));
   if (Verified.addStatus(G.trainedProfile()).isCurrent() && !StaysCurrent)
     return Error::success();
@@ -47,11 +47,13 @@ Error pgo::verifyIfDue(const Group &G) {
   if (!Shipped)
     return Shipped.takeError();
   G.announce("verifying the finished program");
-  if (Error E = useTrainingBuild(G, !StaysCurrent, [&](const Product &Trained) {
-        Error E = verifyAgainstTraining(G, *Shipped, Trained);
-        return E || G.Wanted.BoltProgram.empty() ? std::move(E)
-                                                 : acceptBoltInputs(G, Trained);
-      }))
+  if (Error E = useTrainingBuild(
+          G, !isTrainingBuildCurrent(G), [&](const Product &Trained) {
+            Error E = verifyAgainstTraining(G, *Shipped, Trained);
+            return E || G.Wanted.BoltProgram.empty()
+                       ? std::move(E)
+                       : acceptBoltInputs(G, Trained);
+          }))
     return E;
   return Verified.save();
 }

@@ -6,9 +6,13 @@ target_sources(
   Compile.cpp
   CounterRuntime.cpp
   CountingFlags.cpp
+  Depfile.cpp
   Doctor.cpp
+  EarlyCompile.cpp
+  FlagOptions.cpp
   Flags.cpp
   FunctionLists.cpp
+  FunctionShapes.cpp
   HotFunctions.cpp
   InlineAssembly.cpp
   Link.cpp

@@ -10,7 +10,10 @@
 #include "Analysis/Staleness.h"
 #include "Driver/CodeHazards.h"
 #include "Driver/CounterRuntime.h"
+#include "Driver/Depfile.h"
+#include "Driver/EarlyCompile.h"
 #include "Driver/FunctionLists.h"
+#include "Driver/FunctionShapes.h"
 #include "Driver/HotFunctions.h"
 #include "Driver/Namesakes.h"
 #include "Driver/ObjectFiles.h"
@@ -45,13 +48,15 @@ private:
   Error listByFrontEnd();
   Error choose();
   Expected<bool> emitsHotFunction();
-  std::vector<std::string> namingFlags(bool HasPlugin) const;
+  std::vector<std::string> namingFlags(Rung R, bool HasPlugin) const;
   Expected<Outcome> attempt(Rung R);
   Expected<Outcome> compileCold();
   Expected<Outcome> compileHot();
   Expected<Outcome> fallBack(Rung Failed, const Outcome &Failure);
   Error finishHot(Rung R, std::string WhyNoLTO);
-  Error addDependencies() const;
+  Expected<Outcome> compileAfresh();
+  Expected<Outcome> compileOrTakeEarly();
+  bool remembersCommand() const { return P.WatchesEdits && !P.KeepsDepfiles; }
 
   const Plan &P;
   const BuildCommand &Plain;
@@ -90,9 +95,12 @@ Error Compilation::listByFrontEnd() {
   if (!Listed || !Listed->Succeeded)
     return Listed.takeError();
   auto File = readFile(Path);
-  if (File)
-    listFunctionsInIR((*File)->getBuffer(), Written);
-  return File.takeError();
+  if (!File)
+    return File.takeError();
+  listFunctionsInIR((*File)->getBuffer(), Written);
+  if (P.IsSampled)
+    listShapesInIR((*File)->getBuffer(), Written);
+  return Error::success();
 }
 
 Error Compilation::choose() {
@@ -114,8 +122,15 @@ Error Compilation::choose() {
   return Error::success();
 }
 
+/// A file that the plan calls cold may be new, or have been given a hot
+/// function since training. The next training will choose for it, so it need
+/// not depend on the profile.
 Expected<bool> Compilation::emitsHotFunction() {
-  dependOn(P.path("functions"));
+  bool MayHaveCopy = Choice.Heat == FileChoice::HotIfEmitted;
+  if (MayHaveCopy)
+    dependOn(P.path("functions"));
+  else if (!P.HasAllChoices || !isTimed(P.Step))
+    return false;
   Expected<HotFunctions> Hot = HotFunctions::read(P);
   if (!Hot)
     return Hot.takeError();
@@ -123,15 +138,18 @@ Expected<bool> Compilation::emitsHotFunction() {
   if (!File)
     return File.takeError();
   ObjectSummary Summary(**File);
-  return Summary.IsBitcode || any_of(Summary.Defined, [&](StringRef Name) {
-           return Hot->isHot(Name);
+  // Each program of a group has a main function of its own.
+  return (MayHaveCopy && Summary.IsBitcode) ||
+         any_of(Summary.Defined, [&](StringRef Name) {
+           return Name != "main" && Hot->isHot(Name);
          });
 }
 
 /// What gives static functions the names that the profile has for them.
-std::vector<std::string> Compilation::namingFlags(bool HasPlugin) const {
+std::vector<std::string> Compilation::namingFlags(Rung R,
+                                                  bool HasPlugin) const {
   std::vector<std::string> Flags;
-  if (Choice.namesAlike({}))
+  if (Choice.namesAlike({}) && (!P.namesModules() || R == Rung::Cautious))
     return Flags;
   auto Add = [&](const Twine &Option) {
     Flags.insert(Flags.end(), {"-mllvm", Option.str()});
@@ -148,13 +166,31 @@ std::vector<std::string> Compilation::namingFlags(bool HasPlugin) const {
     Flags.push_back("-fpass-plugin=" + P.Plugin);
     Add("-llvm-pgo-skip=all");
   }
-  if (Choice.IsQualified)
+  // ThinLTO puts a hash of the module, with its name, in the symbols that it
+  // exports.
+  if (Choice.IsQualified || P.IsSampled)
     Add("-llvm-pgo-unit=" + Written.Source);
-  else
+  if (!Choice.Namesakes.empty())
     Add("-llvm-pgo-suffix=" + namesakeSuffix(Written.Source));
   for (const std::string &Name : Choice.Namesakes)
     Add("-llvm-pgo-namesake=" + Name);
   return Flags;
+}
+
+/// \p Flag, with a path into the build given from the current directory. A
+/// compiler cache that checkouts share rewrites only the paths that it knows.
+static std::string withRelativePath(const Plan &P, StringRef Flag) {
+  auto [Option, Path] = Flag.split('=');
+  auto Holds = [Path = Path](StringRef Root) { return isWithin(Path, Root); };
+  SmallString<128> From, To;
+  if (!Path.starts_with("/") ||
+      !(Holds(P.Directory) || any_of(P.Roots, Holds)) ||
+      sys::fs::real_path(".", From) || sys::fs::real_path(Path, To))
+    return Flag.str();
+  std::string Up = "./";
+  for (; From.size() > 1 && !isWithin(To, From); Up += "../")
+    From.resize(sys::path::parent_path(From).size());
+  return (Option + "=" + Up + To.substr(From.size()).ltrim('/')).str();
 }
 
 Expected<Outcome> Compilation::attempt(Rung R) {
@@ -162,8 +198,12 @@ Expected<Outcome> Compilation::attempt(Rung R) {
   if (Error E = readResponseFile(dependOn(P.flagFile(R))).moveInto(Flags))
     return E;
   if (R != Rung::Cold) {
-    append_range(Flags,
-                 namingFlags(is_contained(Flags, "-fpass-plugin=" + P.Plugin)));
+    if (readsProfile(P.Step))
+      dependOn(P.compilerProfile());
+    append_range(Flags, namingFlags(R, is_contained(Flags, "-fpass-plugin=" +
+                                                               P.Plugin)));
+    for (std::string &Flag : Flags)
+      Flag = withRelativePath(P, Flag);
     if (!isTimed(P.Step))
       Flags.emplace_back("-w");
     else if (GuardsFrames && any_of(Plain.Args, [](StringRef Arg) {
@@ -188,7 +228,7 @@ Expected<Outcome> Compilation::attempt(Rung R) {
 Expected<Outcome> Compilation::compileCold() {
   Written.Decision = "cold: compiled plainly";
   Expected<Outcome> Result = attempt(Rung::Cold);
-  if (!Result || !Result->Succeeded || Choice.Heat == FileChoice::Cold)
+  if (!Result || !Result->Succeeded)
     return Result;
   Expected<bool> Emits = emitsHotFunction();
   if (!Emits)
@@ -206,7 +246,7 @@ Error Compilation::finishHot(Rung R, std::string WhyNoLTO) {
     Twin = sectionOf(**File, ".llvm.lto");
     WhyNoLTO = examineForLTO({Twin, Object}, Traits);
     // The plug-in makes modules of one name safe to link.
-    if (P.HasPasses)
+    if (P.namesModules())
       Traits.ModuleName = ObjectStore::keyOf(Twin);
   }
   if (objectListsFunctions())
@@ -263,6 +303,9 @@ Expected<Outcome> Compilation::fallBack(Rung Failed, const Outcome &Failure) {
 }
 
 Expected<Outcome> Compilation::compileHot() {
+  if (P.WatchesEdits && P.IsSampled && Written.Shapes.empty())
+    if (Error E = listByFrontEnd())
+      return E;
   std::string WhyNoLTO;
   if (hasOwnLTO(Plain.Args))
     WhyNoLTO = "it has the project's";
@@ -271,7 +314,7 @@ Expected<Outcome> Compilation::compileHot() {
   else if (std::string Option = compileOptionAgainstLTO(Plain.Args);
            !Option.empty())
     WhyNoLTO = "it has the option " + Option;
-  else if (Choice.IsQualified && !P.HasPasses)
+  else if (Choice.IsQualified && !P.namesModules())
     WhyNoLTO = "another file has its name";
   Rung First = WhyNoLTO.empty() ? Rung::Twinned : Rung::Native;
   Expected<Outcome> Result = attempt(First);
@@ -284,30 +327,6 @@ Expected<Outcome> Compilation::compileHot() {
   return Result;
 }
 
-/// The flags of a cold file are the project's alone, so this is not left to the
-/// compiler.
-Error Compilation::addDependencies() const {
-  StringRef Path = Plain.valueOf("-MF");
-  auto File = MemoryBuffer::getFile(Path);
-  if (!File || P.KeepsDepfiles)
-    return Error::success();
-  // CMake's Makefiles take the first prerequisite for the source file.
-  StringRef Rules = (*File)->getBuffer();
-  size_t End = Rules.find('\n');
-  while (End < Rules.size() && End && Rules[End - 1] == '\\')
-    End = Rules.find('\n', End + 1);
-  std::string Text = Rules.take_front(End).str();
-  for (const std::string &Input : Inputs) {
-    Text += " \\\n  ";
-    for (char C : Input) {
-      if (C == ' ' || C == '#' || C == '$')
-        Text += C == '$' ? '$' : '\\';
-      Text += C;
-    }
-  }
-  return writeFileIfChanged(Path, Text.append(Rules.substr(End)));
-}
-
 /// Assembly has no profile, and a precompiled header serves hot and cold files.
 static bool isCodeToOptimize(const BuildCommand &Command) {
   StringRef Language = Command.valueOf("-x");
@@ -317,11 +336,11 @@ static bool isCodeToOptimize(const BuildCommand &Command) {
   return !Language.ends_with("-header") && !Language.starts_with("assembler");
 }
 
-Expected<bool> Compilation::run() {
-  std::string OldKey = keyOfFile(Object);
+Expected<Outcome> Compilation::compileAfresh() {
   dependOn(P.path("plan"));
   Written.Source = P.nameOf(Plain.source());
   Written.LeftAloneFor = optionToLeaveAlone(Plain.Args);
+  Written.Options = optionsThatShapeCode(Plain.Args);
   auto Compile = [&]() -> Expected<Outcome> {
     Written.Decision = "compiled plainly";
     if (!Written.LeftAloneFor.empty())
@@ -334,6 +353,38 @@ Expected<bool> Compilation::run() {
     return Choice.Heat == FileChoice::Hot ? compileHot() : compileCold();
   };
   Expected<Outcome> Result = Compile();
+  Written.Unit = Choice.IsQualified ? StringRef(Written.Source)
+                                    : sys::path::filename(Written.Source);
+  // The flags of a cold file are the project's alone, so this is not left to
+  // the compiler.
+  if (Result && Result->Succeeded && !P.KeepsDepfiles)
+    if (Error E = addPrerequisites(Plain.valueOf("-MF"), Inputs))
+      return E;
+  return Result;
+}
+
+Expected<Outcome> Compilation::compileOrTakeEarly() {
+  std::optional<Notes> Early;
+  if (remembersCommand())
+    Early = Notes::read(earlyObject(P, Plain));
+  if (!Early)
+    return compileAfresh();
+  Expected<std::optional<Outcome>> Taken = takeEarlyObject(P, Plain);
+  if (!Taken)
+    return Taken.takeError();
+  if (!*Taken)
+    return compileAfresh();
+  Written = std::move(*Early);
+  Key = keyOfFile(Object);
+  return **Taken;
+}
+
+Expected<bool> Compilation::run() {
+  sys::TimePoint<> Start = std::chrono::system_clock::now();
+  SmallVector<std::string, 2> OldKeys = {keyOfFile(Object)};
+  if (remembersCommand())
+    OldKeys.push_back(keyOfFile(earlyObject(P, Plain)));
+  Expected<Outcome> Result = compileOrTakeEarly();
   if (!Result) {
     // The object may be half finished, and would look up to date.
     std::ignore = sys::fs::remove(Object);
@@ -341,13 +392,15 @@ Expected<bool> Compilation::run() {
   }
   if (!Result->show())
     return false;
-  if (!OldKey.empty() && OldKey != Key)
-    ObjectStore(P.Directory).remove(OldKey);
-  Written.Unit = Choice.IsQualified ? StringRef(Written.Source)
-                                    : sys::path::filename(Written.Source);
+  for (const std::string &OldKey : OldKeys)
+    if (!OldKey.empty() && OldKey != Key)
+      ObjectStore(P.Directory).remove(OldKey);
   if (Error E = Written.save(Object))
     return E;
-  if (Error E = addDependencies())
+  if (!remembersCommand())
+    return true;
+  discardEarlyObject(P, Plain);
+  if (Error E = rememberCompile(P, Plain, Start))
     return E;
   return true;
 }

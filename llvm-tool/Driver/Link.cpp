@@ -92,7 +92,7 @@ Expected<Outcome> Linker::linkWithLTO(bool IsOwn) {
     erase_if(Flags, [](StringRef Flag) { return Flag.starts_with("-flto"); });
   append_range(Flags, flagsToKeepVariables(Options, Inputs));
   // The plug-in has given each module its name in the profile.
-  if (P.HasPasses && !P.IsSampled)
+  if (P.namesModules() && !P.IsSampled)
     Flags.insert(
         Flags.end(),
         {"-Xlinker", "-plugin-opt=-static-func-full-module-prefix=true"});

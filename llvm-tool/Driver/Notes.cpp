@@ -7,25 +7,22 @@
 using namespace llvm;
 using namespace llvm::pgo;
 
-static constexpr StringLiteral Suffix = ".pgo-notes";
-
 static constexpr std::pair<StringLiteral, std::string Notes::*> Texts[] = {
     {"decision", &Notes::Decision},
     {"source", &Notes::Source},
     {"unit", &Notes::Unit},
-    {"left-alone", &Notes::LeftAloneFor}};
+    {"left-alone", &Notes::LeftAloneFor},
+    {"options", &Notes::Options}};
 static constexpr std::pair<StringLiteral, std::vector<std::string> Notes::*>
     Lists[] = {{"global", &Notes::Globals},
                {"local", &Notes::Locals},
                {"shared", &Notes::Shared},
-               {"trace", &Notes::Trace}};
+               {"trace", &Notes::Trace},
+               {"shape", &Notes::Shapes}};
 
-std::optional<Notes> Notes::read(StringRef Object) {
-  auto File = MemoryBuffer::getFile(Object + Suffix);
-  if (!File)
-    return std::nullopt;
+static Notes parse(StringRef Lines) {
   Notes Result;
-  for (StringRef Line : split((*File)->getBuffer(), '\n')) {
+  for (StringRef Line : split(Lines, '\n')) {
     auto [Keyword, Rest] = Line.split(' ');
     for (auto [Name, Text] : Texts)
       if (Name == Keyword)
@@ -38,16 +35,59 @@ std::optional<Notes> Notes::read(StringRef Object) {
   return Result;
 }
 
+static void print(const Notes &File, raw_ostream &OS) {
+  for (auto [Name, Text] : Texts)
+    if (!(File.*Text).empty())
+      OS << Name << ' ' << File.*Text << '\n';
+  if (File.CallsRuntime)
+    OS << "calls-runtime\n";
+  for (auto [Name, List] : Lists)
+    for (const std::string &Item : File.*List)
+      OS << Name << ' ' << Item << '\n';
+}
+
+std::string Notes::pathFor(StringRef Object) {
+  return (Object + ".pgo-notes").str();
+}
+
+std::optional<Notes> Notes::read(StringRef Object) {
+  auto File = MemoryBuffer::getFile(pathFor(Object));
+  if (!File)
+    return std::nullopt;
+  return parse((*File)->getBuffer());
+}
+
 Error Notes::save(StringRef Object) const {
-  return writeFile(Object + Suffix, [&](raw_ostream &OS) {
-    for (auto [Name, Text] : Texts)
-      if (!(this->*Text).empty())
-        OS << Name << ' ' << this->*Text << '\n';
-    if (CallsRuntime)
-      OS << "calls-runtime\n";
-    for (auto [Name, List] : Lists)
-      for (const std::string &Item : this->*List)
-        OS << Name << ' ' << Item << '\n';
+  return writeFile(pathFor(Object), [&](raw_ostream &OS) {
+    print(*this, OS);
     return Error::success();
   });
+}
+
+std::vector<Notes> Notes::readEach(ArrayRef<std::string> Objects) {
+  std::vector<Notes> Files;
+  for (const std::string &Object : Objects)
+    if (std::optional<Notes> File = read(Object))
+      Files.push_back(std::move(*File));
+  return Files;
+}
+
+// An empty line ends each file's notes.
+std::vector<Notes> Notes::readList(StringRef Path) {
+  std::vector<Notes> Files;
+  if (auto List = MemoryBuffer::getFile(Path))
+    for (StringRef Lines : split((*List)->getBuffer(), "\n\n"))
+      if (!Lines.empty())
+        Files.push_back(parse(Lines));
+  return Files;
+}
+
+Error Notes::saveList(StringRef Path, ArrayRef<Notes> Files) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  for (const Notes &File : Files) {
+    print(File, OS);
+    OS << '\n';
+  }
+  return writeFileIfChanged(Path, Text);
 }

@@ -148,6 +148,18 @@ std::string pgo::compileOptionAgainstLTO(ArrayRef<std::string> Args) {
   return "";
 }
 
+std::string pgo::optionsThatShapeCode(ArrayRef<std::string> Args) {
+  return join(make_filter_range(
+                  Args,
+                  [](StringRef Arg) {
+                    return lookUp("-O* -f* -m* -std=*", Arg) &&
+                           !lookUp("-fdiagnostics-* -fcolor-* -frandom-seed=*",
+                                   Arg) &&
+                           !Arg.contains('/');
+                  }),
+              " ");
+}
+
 static StringRef withOneDash(StringRef Option) {
   return Option.drop_front(Option.starts_with("--"));
 }

@@ -24,6 +24,10 @@ bool hasOwnLTO(ArrayRef<std::string> Args);
 /// The first of the compiler's options that LTO may not honour, or "".
 std::string compileOptionAgainstLTO(ArrayRef<std::string> Args);
 
+/// The options that change how a file is optimized, and that are the same
+/// wherever it is built.
+std::string optionsThatShapeCode(ArrayRef<std::string> Args);
+
 /// A word of a link command.
 struct LinkWord {
   std::string Text;

@@ -43,8 +43,8 @@ static constexpr std::pair<StringLiteral, bool Plan::*> Switches[] = {
     {"lto", &Plan::WantsLTO},
     {"all-choices", &Plan::HasAllChoices},
     {"trace", &Plan::TracesMatching},
-    {"keeps-depfiles", &Plan::KeepsDepfiles},
-    {"passes", &Plan::HasPasses}};
+    {"watches-edits", &Plan::WatchesEdits},
+    {"keeps-depfiles", &Plan::KeepsDepfiles}};
 static constexpr std::pair<StringLiteral, std::vector<std::string> Plan::*>
     Lists[] = {{"compilers", &Plan::Compilers}, {"roots", &Plan::Roots}};
 
@@ -78,10 +78,11 @@ static std::vector<std::string> withoutLTO(std::vector<std::string> Flags) {
 
 static std::vector<std::string> compileFlags(FlagOptions Opts, Rung R) {
   if (R == Rung::Cold)
-    return Opts.TraceMatching ? samplingMarks(Opts.Method)
-                              : std::vector<std::string>();
+    return Opts.MarksColdFiles ? samplingMarks(Opts.Method)
+                               : std::vector<std::string>();
   if (R != Rung::Twinned)
     Opts.LTO = LTOKind::Off;
+  Opts.DependsOnProfile = false;
   Opts.IsCautious = R == Rung::Cautious;
   BuildFlags Flags = flagsFor(Opts);
   std::vector<std::string> Words = withoutLTO(Flags.Compile);

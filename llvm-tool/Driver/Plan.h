@@ -71,12 +71,14 @@ struct Plan {
   bool HasAllChoices = false;
   /// Whether the compiler's account of what matches the profile is kept.
   bool TracesMatching = false;
+  /// Whether the loop will ask how well the profile fits after an edit. See
+  /// EarlyCompile.h and FunctionShapes.h.
+  bool WatchesEdits = false;
   /// Whether depfiles stay the compiler's own. The builder then sees to it that
   /// a change of this plan compiles files again.
   bool KeepsDepfiles = false;
-  /// Our plug-in if the compiler can load it, and whether its passes are on.
+  /// Our plug-in if the compiler can load it.
   std::string Plugin;
-  bool HasPasses = false;
   std::string CounterRuntime;
   /// The compilers of C and of C++.
   std::vector<std::string> Compilers;
@@ -97,6 +99,9 @@ struct Plan {
   std::string compilerProfile() const { return path("compiler.profile"); }
   /// All that the loop writes for a build to depend on.
   std::vector<std::string> files() const;
+  /// Whether the plug-in, even with its passes off, gives each hot file's
+  /// module a name that is its own, and the same in any checkout.
+  bool namesModules() const { return !Plugin.empty() && readsProfile(Step); }
   bool counts() const { return !IsSampled && !isTimed(Step); }
 };
 

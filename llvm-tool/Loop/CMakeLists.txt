@@ -7,6 +7,7 @@ target_sources(
   Loop.cpp
   Planning.cpp
   Product.cpp
+  ProfileFit.cpp
   StageBuild.cpp
   StandIns.cpp
   Timing.cpp

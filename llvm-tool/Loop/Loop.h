@@ -16,6 +16,10 @@ Error withLock(const Group &G, function_ref<Error()> Work);
 /// if a search has just trained it.
 Error trainIfDue(const Group &G, bool Force, StringRef Found = "");
 
+/// Whether the latest update of the group has brought its training build up to
+/// date.
+bool isTrainingBuildCurrent(const Group &G);
+
 /// Writes the plan that the shipped build is compiled with.
 Error publish(const Group &G);
 

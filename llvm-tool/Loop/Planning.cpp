@@ -49,25 +49,19 @@ std::string pgo::asNamedIn(StringRef Directory, StringRef Profile) {
   return sys::fs::exists(Joined) ? Joined : Profile.str();
 }
 
-static std::vector<Notes> notesOf(const Product &Built) {
-  std::vector<Notes> Files;
-  for (const std::string &Object : Built.Objects)
-    if (std::optional<Notes> File = Notes::read(Object))
-      Files.push_back(std::move(*File));
-  return Files;
+std::string pgo::trainingNotes(const Group &G) {
+  return G.path(directoryFor(G, Stage::Generate) + ".notes");
 }
 
-/// Decides for the files that the training build \p Trained has listed. With no
-/// such build, the driver lists each file's functions itself.
-static Error chooseFiles(Plan &P, StringRef Profile,
-                         const std::optional<Product> &Trained) {
+/// Decides for the files that the training build has listed in \p Trained. With
+/// no such build, the driver lists each file's functions itself.
+static Error chooseFiles(Plan &P, StringRef Profile, ArrayRef<Notes> Trained) {
   Expected<HotFunctions> Hot = HotFunctions::ofProfile(Profile);
   if (!Hot)
     return Hot.takeError();
   FileChoices Choices;
-  if (Trained)
-    for (const Notes &File : notesOf(*Trained))
-      Hot->choose(File, Choices[File.Source]);
+  for (const Notes &File : Trained)
+    Hot->choose(File, Choices[File.Source]);
   P.HasAllChoices = !Choices.empty();
   if (Error E = Hot->save(P))
     return E;
@@ -81,17 +75,18 @@ Error pgo::writePlan(const Group &G, StringRef Directory, Stage Step,
   if (Error E = findPlugin(G).moveInto(P.Plugin))
     return E;
   bool IsOuter = Directory == G.Directory;
-  P.TracesMatching = IsOuter && !G.Wanted.CheckedInProfile.empty();
-  std::optional<Product> Trained;
-  if (!P.TracesMatching && readsProfile(Step))
-    Trained = expectedToOptional(
-        G.Builds->built(G.path(directoryFor(G, Stage::Generate))));
+  bool IsCheckedIn = IsOuter && !G.Wanted.CheckedInProfile.empty();
+  P.WatchesEdits = IsOuter && !IsCheckedIn && Step == Stage::Use &&
+                   G.Wanted.Retrain == Retraining::Auto;
+  P.TracesMatching =
+      IsCheckedIn || (P.WatchesEdits && !isSampling(G.Chosen.Method));
+  std::string Trained =
+      !IsCheckedIn && readsProfile(Step) ? trainingNotes(G) : "";
   auto StampFiles = [&] {
     Stamp Result(P.path("plan.stamp"));
     Result.add(G.Builds->description()).add(nameOf(Step));
     Result.add(formatTuning(G.Chosen.Method, G.Chosen.Tuned));
-    if (Trained)
-      Result.addAll(Trained->Objects);
+    Result.addStatus(Trained).add(P.WatchesEdits ? "watches" : "");
     for (const std::string &File : counterRuntimeSources())
       Result.addStatus(File);
     for (const std::string &File : P.files())
@@ -110,6 +105,7 @@ Error pgo::writePlan(const Group &G, StringRef Directory, Stage Step,
   Opts.Tuned = G.Chosen.Tuned;
   Opts.KeepsSections = G.HasLinkerScript;
   Opts.TraceMatching = P.TracesMatching;
+  Opts.MarksColdFiles = IsCheckedIn;
   // The first counters go in long before LTO, which would only cost time.
   P.WantsLTO =
       G.Wanted.LTO != LTOKind::Off && (!P.counts() || readsProfile(Step));
@@ -129,7 +125,7 @@ Error pgo::writePlan(const Group &G, StringRef Directory, Stage Step,
       if (Error E = joinNamesakes(Profile, P.path(JoinedProfile)).takeError())
         return E;
     std::string Named = asNamedIn(Directory, Profile);
-    if (Error E = chooseFiles(P, Named, Trained))
+    if (Error E = chooseFiles(P, Named, Notes::readList(Trained)))
       return E;
     // Cold files are not among the choices.
     bool IsForOneFile = readChoices(Directory).size() == 1;
@@ -137,7 +133,6 @@ Error pgo::writePlan(const Group &G, StringRef Directory, Stage Step,
       return E;
     Opts.setInputs(P.compilerProfile(),
                    G.Wanted.Passes == PassChoice::On ? P.Plugin : "");
-    P.HasPasses = Opts.hasPasses();
   }
   if (Error E = P.save(Opts))
     return E;
@@ -146,7 +141,7 @@ Error pgo::writePlan(const Group &G, StringRef Directory, Stage Step,
 
 Expected<bool> pgo::separateNamesakes(const Product &Built, Mode Method) {
   FileChoices Old = readChoices(Built.Directory);
-  FileChoices New = findNamesakes(notesOf(Built), Method);
+  FileChoices New = findNamesakes(Notes::readEach(Built.Objects), Method);
   bool Removed = false;
   for (const std::string &Object : Built.Objects)
     if (std::optional<Notes> File = Notes::read(Object))

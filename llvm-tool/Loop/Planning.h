@@ -13,6 +13,9 @@ Expected<std::string> findPlugin(const Group &G);
 /// The name of the directory, in that of \p G, where \p Step is built.
 StringRef directoryFor(const Group &G, Stage Step);
 
+/// The list of the notes that the first training build's objects last had.
+std::string trainingNotes(const Group &G);
+
 /// Writes the plan for \p Step of the group \p G into \p Directory. A stage
 /// that reads a profile gets \p Profile. Builds depend on these files, so each
 /// changes only if it must.

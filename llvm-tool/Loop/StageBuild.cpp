@@ -1,6 +1,7 @@
 //===- StageBuild.cpp - The group, built for one stage --------------------===//
 
 #include "Loop/StageBuild.h"
+#include "Driver/Notes.h"
 #include "Loop/Builder.h"
 #include "Loop/Planning.h"
 #include "Support/Files.h"
@@ -34,6 +35,7 @@ Expected<Product> StageBuild::build(StringRef Profile) const {
   // A build that has compiled nothing need not look for namesakes again.
   auto StampObjects = [&] {
     Stamp Result(path("namesakes.stamp"));
+    Result.addStatus(trainingNotes(G));
     for (const std::string &Object : Built->Objects)
       Result.addStatus(Object);
     return Result;
@@ -45,7 +47,14 @@ Expected<Product> StageBuild::build(StringRef Profile) const {
     return Renamed.takeError();
   if (*Renamed)
     Built = G.Builds->build(G, Step, Directory);
-  if (Error E = Built ? StampObjects().save() : Built.takeError())
+  if (!Built)
+    return Built;
+  // A builder may use the objects' places for its next stage.
+  if (Step == Stage::Generate)
+    if (Error E =
+            Notes::saveList(trainingNotes(G), Notes::readEach(Built->Objects)))
+      return E;
+  if (Error E = StampObjects().save())
     return E;
   return Built;
 }

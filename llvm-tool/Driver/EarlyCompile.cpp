@@ -1,0 +1,243 @@
+//===- EarlyCompile.cpp - Compiling a file before the build asks for it ---===//
+//
+// In the plan's directory, and by the hash of an object's path:
+//
+//   commands/<hash>   the command, and a stamp of the files that it read
+//   early/<hash>/     the early object, its notes, depfile and messages
+//
+//===----------------------------------------------------------------------===//
+
+#include "Driver/EarlyCompile.h"
+#include "Driver/Depfile.h"
+#include "Support/Files.h"
+#include "Support/Records.h"
+#include "Support/Resources.h"
+#include "Support/Stamp.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Threading.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using namespace llvm::pgo;
+
+/// CMake and the kernel may spell the object's directory differently.
+static std::string hashOfPath(StringRef Object) {
+  SmallString<128> Real;
+  std::ignore =
+      sys::fs::real_path(sys::path::parent_path(absolutePath(Object)), Real);
+  return utohexstr(xxh3_64bits(pathIn(Real, sys::path::filename(Object))));
+}
+
+namespace {
+/// The last compile that made an object.
+struct PastCompile {
+  PastCompile(const Plan &P, StringRef Object)
+      : Path(P.path("commands/" + hashOfPath(Object))) {}
+
+  /// Returns whether there was one.
+  bool read();
+  Stamp stampInputs() const;
+
+  std::string Path;
+  BuildCommand Plain;
+  std::string Directory;
+  std::vector<std::string> Inputs;
+};
+
+struct EarlyFiles {
+  EarlyFiles(const Plan &P, StringRef Output)
+      : Directory(P.path("early/" + hashOfPath(Output))),
+        Object(pathIn(Directory, "object.o")),
+        Depfile(pathIn(Directory, "depfile")),
+        Messages(pathIn(Directory, "messages")) {}
+
+  BuildCommand redirect(const BuildCommand &Plain) const {
+    return Plain.withValue("-o", Object).withValue("-MF", Depfile);
+  }
+
+  std::string Directory, Object, Depfile;
+  /// It is written last, and only if the compile has succeeded.
+  std::string Messages;
+};
+} // namespace
+
+bool PastCompile::read() {
+  return !errorToBool(readRecords(Path, [&](const Record &R) {
+    if (R.Key == "programs")
+      Plain.Programs = R.from(0);
+    else if (R.Key == "arguments")
+      Plain.Args = R.from(0);
+    else if (R.Key == "marker")
+      to_integer(R[0], Plain.MarkerPosition);
+    else if (R.Key == "directory")
+      Directory = R[0];
+    else if (R.Key == "inputs")
+      Inputs = R.from(0);
+  }));
+}
+
+Stamp PastCompile::stampInputs() const {
+  Stamp Result(Path + ".stamp");
+  for (const std::string &Input : Inputs)
+    Result.addStatus(Input);
+  return Result;
+}
+
+/// A depfile leaves out the compiler, precompiled headers and modules.
+static std::vector<std::string> inputsOf(const BuildCommand &Plain) {
+  StringRef Depfile = Plain.valueOf("-MF");
+  std::vector<std::string> Inputs = readPrerequisites(Depfile);
+  for (StringRef Word : concat<const std::string>(Plain.Programs, Plain.Args))
+    if (StringRef File = Word.substr(Word.rfind('=') + 1);
+        !is_contained({Plain.output(), Depfile, Plain.valueOf("-MT")}, File) &&
+        !Word.starts_with("-fmodule-output") && sys::fs::is_regular_file(File))
+      Inputs.push_back(File.str());
+  std::string Directory = absolutePath(".");
+  for (std::string &Input : Inputs)
+    if (sys::path::is_relative(Input))
+      Input = pathIn(Directory, Input);
+  return Inputs;
+}
+
+Error pgo::rememberCompile(const Plan &P, const BuildCommand &Plain,
+                           sys::TimePoint<> Start) {
+  if (Plain.valueOf("-MF").empty())
+    return Error::success();
+  PastCompile Now(P, Plain.output());
+  Now.Inputs = inputsOf(Plain);
+  Stamp Read = Now.stampInputs();
+  Read.invalidate();
+  RecordWriter Out;
+  Out.add("programs") << Plain.Programs;
+  Out.add("arguments") << Plain.Args;
+  Out.add("marker") << utostr(Plain.MarkerPosition);
+  Out.add("directory") << absolutePath(".");
+  Out.add("inputs") << Now.Inputs;
+  if (Error E = makeDirectory(sys::path::parent_path(Now.Path)))
+    return E;
+  if (Error E = Out.save(Now.Path))
+    return E;
+  bool WasEditedMeanwhile = any_of(Now.Inputs, [&](const std::string &Input) {
+    sys::fs::file_status Status;
+    return !sys::fs::status(Input, Status) &&
+           Status.getLastModificationTime() > Start &&
+           Status.getLastModificationTime() <= std::chrono::system_clock::now();
+  });
+  return WasEditedMeanwhile ? Error::success() : Read.save();
+}
+
+/// Whether \p Early holds what \p Plain gives in \p Directory.
+static bool isCurrent(const Plan &P, const EarlyFiles &Early,
+                      const BuildCommand &Plain, StringRef Directory) {
+  PastCompile Past(P, Early.Object);
+  return sys::fs::exists(Early.Messages) && Past.read() &&
+         Past.Directory == Directory && Past.Plain.Programs == Plain.Programs &&
+         Past.Plain.Args == Early.redirect(Plain).Args &&
+         Past.stampInputs().isCurrent();
+}
+
+static Expected<ProcessSpec> driverFor(const Plan &P, const EarlyFiles &Early,
+                                       const PastCompile &Past) {
+  if (Error E = makeDirectory(Early.Directory))
+    return E;
+  std::ignore = sys::fs::remove(Early.Messages);
+  BuildCommand Command =
+      Early.redirect(Past.Plain).with({"@" + P.path(BuildCommand::Marker)});
+  ProcessSpec Spec;
+  Spec.Args = {toolPath(), "drive", "--"};
+  append_range(Spec.Args, Command.Programs);
+  Spec.Args.push_back("@" + pathIn(Early.Directory, "arguments"));
+  Spec.Directory = Past.Directory;
+  if (Error E = writeResponseFile(Spec.Args.back().substr(1), Command.Args))
+    return E;
+  return Spec;
+}
+
+/// As many as the build is likely to run, and no more than there are cores.
+static unsigned countJobs() {
+  unsigned Jobs = 0;
+  if (const char *Level = getenv("CMAKE_BUILD_PARALLEL_LEVEL"))
+    to_integer(Level, Jobs);
+  return hardware_concurrency(Jobs).compute_thread_count();
+}
+
+Error pgo::compileEarly(const Plan &P, MutableArrayRef<std::string> Objects) {
+  std::vector<ProcessSpec> Specs;
+  std::vector<std::string *> Compiled;
+  std::vector<std::string> Messages(Objects.size());
+  for (std::string &Object : Objects) {
+    PastCompile Past(P, Object);
+    if (!Past.read() || Past.stampInputs().isCurrent() ||
+        !sys::fs::is_directory(Past.Directory))
+      continue;
+    EarlyFiles Early(P, Object);
+    if (isCurrent(P, Early, Past.Plain, Past.Directory)) {
+      Object = Early.Object;
+      continue;
+    }
+    if (Error E = driverFor(P, Early, Past).moveInto(Specs.emplace_back()))
+      return E;
+    Specs.back().OnLine = [To = &Messages[Compiled.size()]](StringRef Line) {
+      To->append(Line).push_back('\n');
+    };
+    Compiled.push_back(&Object);
+  }
+  if (Specs.empty())
+    return Error::success();
+  auto Results = ProcessSet().run(Specs, countJobs());
+  if (!Results)
+    return Results.takeError();
+  for (auto [Object, Result, Printed] : zip(Compiled, *Results, Messages)) {
+    if (!Result.succeeded())
+      continue;
+    EarlyFiles Early(P, *Object);
+    if (Error E = writeFileIfChanged(Early.Messages, Printed))
+      return E;
+    *Object = Early.Object;
+  }
+  return Error::success();
+}
+
+std::string pgo::earlyObject(const Plan &P, const BuildCommand &Plain) {
+  return EarlyFiles(P, Plain.output()).Object;
+}
+
+/// Whether the name of the output has left no trace in what was compiled.
+static bool isMovable(const EarlyFiles &Early, const BuildCommand &Plain) {
+  // Side outputs, as of -gsplit-dwarf, are named after the object.
+  auto IsExpected = [](StringRef File) {
+    return is_contained(
+        {"arguments", "depfile", "messages", "object.o", "object.o.pgo-notes"},
+        sys::path::filename(File));
+  };
+  return !Plain.valueOf("-MT").empty() &&
+         all_of(listFiles(Early.Directory, ""), IsExpected) &&
+         none_of(Plain.Args, [](StringRef Arg) {
+           return Arg.drop_front(std::min<size_t>(2, Arg.size()))
+               .starts_with("record-");
+         });
+}
+
+Expected<std::optional<Outcome>>
+pgo::takeEarlyObject(const Plan &P, const BuildCommand &Plain) {
+  EarlyFiles Early(P, Plain.output());
+  if (!isCurrent(P, Early, Plain, absolutePath(".")) ||
+      !isMovable(Early, Plain))
+    return std::nullopt;
+  auto Messages = readFile(Early.Messages);
+  if (!Messages)
+    return Messages.takeError();
+  // A copy is newer than all that the build has generated meanwhile.
+  if (Error E = copyProgram(Early.Depfile, Plain.valueOf("-MF")))
+    return E;
+  if (Error E = copyProgram(Early.Object, Plain.output()))
+    return E;
+  return Outcome{true, (*Messages)->getBuffer().str()};
+}
+
+void pgo::discardEarlyObject(const Plan &P, const BuildCommand &Plain) {
+  std::ignore =
+      sys::fs::remove_directories(EarlyFiles(P, Plain.output()).Directory);
+}
