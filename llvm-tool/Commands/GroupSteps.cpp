@@ -36,24 +36,22 @@ Error pgo::updateGroup(Group &G, Forced Wanted) {
 Error pgo::verifyIfDue(const Group &G) {
   if (!G.Wanted.Verify || !sys::fs::exists(G.transcriptFile()))
     return Error::success();
-  // Unless each change trains again, the transcript is of other sources after
-  // the next edit. It then serves only once.
-  bool StaysCurrent =
-      G.Wanted.Retrain == Retraining::On && G.Wanted.CheckedInProfile.empty();
+  // Where a profile has been kept, the transcript is of other sources. It then
+  // serves only until a program has passed.
+  bool IsCurrent = isTrainingBuildCurrent(G);
   Stamp Verified(G.path("verified.stamp"));
-  if (Verified.addStatus(G.trainedProfile()).isCurrent() && !StaysCurrent)
+  if (Verified.addStatus(G.trainedProfile()).isCurrent() && !IsCurrent)
     return Error::success();
+  Verified.invalidate();
   Expected<Product> Shipped = G.Builds->shipped();
   if (!Shipped)
     return Shipped.takeError();
   G.announce("verifying the finished program");
-  if (Error E = useTrainingBuild(
-          G, !isTrainingBuildCurrent(G), [&](const Product &Trained) {
-            Error E = verifyAgainstTraining(G, *Shipped, Trained);
-            return E || G.Wanted.BoltProgram.empty()
-                       ? std::move(E)
-                       : acceptBoltInputs(G, Trained);
-          }))
+  if (Error E = useTrainingBuild(G, !IsCurrent, [&](const Product &Trained) {
+        Error E = verifyAgainstTraining(G, *Shipped, Trained);
+        return E || G.Wanted.BoltProgram.empty() ? std::move(E)
+                                                 : acceptBoltInputs(G, Trained);
+      }))
     return E;
   return Verified.save();
 }

@@ -49,6 +49,7 @@ private:
   Error choose();
   Expected<bool> emitsHotFunction();
   std::vector<std::string> namingFlags(Rung R, bool HasPlugin) const;
+  std::vector<std::string> flagsToHidePaths() const;
   Expected<Outcome> attempt(Rung R);
   Expected<Outcome> compileCold();
   Expected<Outcome> compileHot();
@@ -177,6 +178,22 @@ std::vector<std::string> Compilation::namingFlags(Rung R,
   return Flags;
 }
 
+/// To match samples or tuned branches, the compiler keeps source positions even
+/// without debug information. Their paths would get into the module's hash.
+std::vector<std::string> Compilation::flagsToHidePaths() const {
+  std::vector<std::string> Roots = P.Roots;
+  std::string Source = absolutePath(Plain.source());
+  Roots.push_back(StringRef(Source).drop_back(Written.Source.size() + 1).str());
+  // The last that matches wins.
+  stable_sort(Roots,
+              [](StringRef A, StringRef B) { return A.size() < B.size(); });
+  std::vector<std::string> Flags;
+  for (const std::string &Root : Roots)
+    if (!Root.empty() && !StringRef(Root).contains('='))
+      Flags.push_back("-fdebug-prefix-map=" + Root + "=.");
+  return Flags;
+}
+
 /// \p Flag, with a path into the build given from the current directory. A
 /// compiler cache that checkouts share rewrites only the paths that it knows.
 static std::string withRelativePath(const Plan &P, StringRef Flag) {
@@ -204,6 +221,10 @@ Expected<Outcome> Compilation::attempt(Rung R) {
                                                                P.Plugin)));
     for (std::string &Flag : Flags)
       Flag = withRelativePath(P, Flag);
+    auto IsRemark = [](StringRef Flag) { return Flag.starts_with("-Rpass"); };
+    if (R == Rung::Twinned && isTimed(P.Step) && !hasDebugInfo(Plain.Args) &&
+        (P.IsSampled || any_of(Flags, IsRemark)))
+      append_range(Flags, flagsToHidePaths());
     if (!isTimed(P.Step))
       Flags.emplace_back("-w");
     else if (GuardsFrames && any_of(Plain.Args, [](StringRef Arg) {

@@ -132,6 +132,14 @@ bool pgo::hasOwnLTO(ArrayRef<std::string> Args) {
   return findLast(Args, "-flto -flto=* -fno-lto").starts_with("-flto");
 }
 
+bool pgo::hasDebugInfo(ArrayRef<std::string> Args) {
+  return !is_contained(
+      {"", "-g0", "-ggdb0"},
+      findLast(
+          Args,
+          "-g -g0 -g1 -g2 -g3 -ggdb* -gdwarf* -glldb -gfull -gmlt -gline-*"));
+}
+
 std::string pgo::compileOptionAgainstLTO(ArrayRef<std::string> Args) {
   // The link would optimize such a file more than it asks for.
   StringRef Level = findLast(Args, "-O*");

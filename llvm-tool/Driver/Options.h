@@ -21,6 +21,9 @@ StringRef optionToLeaveAlone(ArrayRef<std::string> Args);
 /// Whether the project itself asks for LTO.
 bool hasOwnLTO(ArrayRef<std::string> Args);
 
+/// Whether the project asks for debug information.
+bool hasDebugInfo(ArrayRef<std::string> Args);
+
 /// The first of the compiler's options that LTO may not honour, or "".
 std::string compileOptionAgainstLTO(ArrayRef<std::string> Args);
 
