@@ -52,15 +52,21 @@ static Error checkRun(const Product &Built, const Workload &W,
 }
 
 static Error runAll(const Product &Built, RunPrefix Prefix, bool Announce,
-                    Transcript &Printed) {
+                    double LingerSeconds, Transcript &Printed) {
   ArrayRef<Workload> Training = Built.Runs.Training;
+  unsigned Cores = hardware_concurrency().compute_thread_count();
   std::vector<ProcessSpec> Specs;
   for (auto [Index, W, Output] : enumerate(Training, Printed.Runs)) {
     ProcessSpec &Spec = Specs.emplace_back(transcribed(Built, W, Output));
     if (Prefix) {
       Spec.Args = Prefix(Index);
+      Spec.IsWrapper = !Spec.Args.empty();
       append_range(Spec.Args, W.Command.Args);
     }
+    // ctest knows which of its tests must not meet, and its own -j wins.
+    if (W.Kind == Workload::CTest && Built.Runs.InParallel)
+      Spec.Environment.insert(Spec.Environment.begin(),
+                              "CTEST_PARALLEL_LEVEL=" + std::to_string(Cores));
     if (W.StopAfter)
       Spec.TimeLimit = W.StopAfter;
   }
@@ -75,18 +81,18 @@ static Error runAll(const Product &Built, RunPrefix Prefix, bool Announce,
     else if (Announce)
       Built.announce(formatv("training run {0} of {1}: {2}", First + 1,
                              Specs.size(), quoteCommand(Shown)));
-    auto Results = Processes.run(ArrayRef(Specs).slice(First, Batch),
-                                 hardware_concurrency().compute_thread_count());
-    if (!Results)
-      return Results.takeError();
-    for (auto [Offset, Result] : enumerate(*Results)) {
+    // The first failure ends the others, which may be waiting for that run.
+    auto Check = [&](size_t Offset, const ProcessResult &Result) {
       size_t Index = First + Offset;
       Printed.Runs[Index].Seconds = Result.WallSeconds;
-      if (Error E = checkRun(Built, Training[Index], Specs[Index], Result))
-        return E;
-    }
+      return checkRun(Built, Training[Index], Specs[Index], Result);
+    };
+    if (Error E =
+            Processes.run(ArrayRef(Specs).slice(First, Batch), Cores, Check)
+                .takeError())
+      return E;
   }
-  return Error::success();
+  return Processes.waitForOrphans(LingerSeconds);
 }
 
 /// Calls \p Run when all is in place for the commands.
@@ -106,12 +112,12 @@ static Expected<Transcript> withPlaces(const Product &Built,
 }
 
 Expected<Transcript> pgo::runTraining(const Product &Built, StringRef Samples,
-                                      RunPrefix Prefix) {
+                                      RunPrefix Prefix, double LingerSeconds) {
   auto Run = [&](Transcript &Printed) -> Error {
     if (Error E = Prefix ? makeDirectory(Samples, /*Empty=*/true)
                          : prepareCountsDirectory(Samples))
       return E;
-    return runAll(Built, Prefix, /*Announce=*/true, Printed);
+    return runAll(Built, Prefix, /*Announce=*/true, LingerSeconds, Printed);
   };
   return withPlaces(Built, [&](Transcript &Printed) {
     Error E = Run(Printed);
@@ -123,14 +129,13 @@ Product pgo::withTimesOf(const Transcript &Earlier, Product Trained) {
   // A build in parallel may take most of the machine.
   constexpr double Factor = 20, ExtraSeconds = 30;
   for (auto [W, Run] : zip(Trained.Runs.Training, Earlier.Runs))
-    if (double Limit = Factor * Run.Seconds + ExtraSeconds;
-        !W.Command.TimeLimit || Limit < W.Command.TimeLimit)
-      W.Command.TimeLimit = Limit;
+    W.Command.limitTo(Factor * Run.Seconds + ExtraSeconds);
   return Trained;
 }
 
 Expected<Transcript> pgo::rerunTraining(const Product &Built) {
   return withPlaces(Built, [&](Transcript &Printed) {
-    return runAll(Built, nullptr, /*Announce=*/false, Printed);
+    return runAll(Built, nullptr, /*Announce=*/false, /*LingerSeconds=*/0,
+                  Printed);
   });
 }

@@ -12,9 +12,11 @@ namespace llvm::pgo {
 using RunPrefix = function_ref<std::vector<std::string>(size_t Index)>;
 
 /// Empties \p Samples and runs the training commands of \p Trained, which leave
-/// their data there. No process outlives this.
+/// their data there. No process outlives this; what they leave running
+/// has \p LingerSeconds to end by itself.
 Expected<Transcript> runTraining(const Product &Trained, StringRef Samples,
-                                 RunPrefix Prefix = nullptr);
+                                 RunPrefix Prefix = nullptr,
+                                 double LingerSeconds = 0);
 
 /// \p Trained, in which a command has hung once it takes many times as long as
 /// it did \p Earlier.

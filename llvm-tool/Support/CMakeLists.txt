@@ -4,6 +4,8 @@ target_sources(
   Files.cpp
   Heap.cpp
   Process.cpp
+  ProcessKeeper.cpp
+  ProcessTree.cpp
   Records.cpp
   Resources.cpp
   Stamp.cpp)

@@ -2,24 +2,24 @@
 
 #include "Support/Process.h"
 #include "Support/Diagnostics.h"
+#include "Support/ProcessKeeper.h"
+#include "Support/ProcessTree.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include <chrono>
 #include <cmath>
 #include <csignal>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 using namespace llvm;
 using namespace llvm::pgo;
 
-static constexpr double GraceSeconds = 10;
+static constexpr double GraceSeconds = ProcessKeeper::GraceSeconds;
 static constexpr size_t TailBytes = 4000;
 static constexpr int Signals[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP};
 
@@ -41,11 +41,14 @@ static double now() {
 }
 
 struct ProcessSet::Child {
-  pid_t Group = 0;
+  ProcessKeeper Keeper;
   bool Running = true;
+  bool IsWrapper = false;
   int Output = -1;
-  double Start = 0;
   double Deadline = HUGE_VAL;
+  /// When to look whether the program is stopped, and what the last look found.
+  double NextLook = HUGE_VAL;
+  bool WasStopped = false;
   std::function<void(StringRef)> OnLine;
   std::string PartialLine;
   ProcessResult Result;
@@ -69,6 +72,51 @@ struct ProcessSet::Child {
       PartialLine += Text;
     return true;
   }
+
+  void signal(int Signal) const {
+    signalAndContinue(-Keeper.command(), Signal);
+  }
+
+  /// Takes the result, if the command has ended.
+  void collect() {
+    std::optional<ProcessKeeper::Ending> End = Keeper.takeEnding();
+    if (!End)
+      return;
+    Running = false;
+    Result.Status = End->Status;
+    Result.WallSeconds = End->WallSeconds;
+    Result.CPUSeconds = End->CPUSeconds;
+    // All that it wrote fits in the pipe; an orphan may write for ever.
+    for (int Reads = 0; Reads != 16 && drain(); ++Reads)
+      ;
+    if (!PartialLine.empty())
+      OnLine(PartialLine);
+    OnLine = nullptr;
+  }
+
+  /// A program that stops itself waits for a shell, whose part is ours. What
+  /// it does to its own children is its own business.
+  void continueIfStopped() {
+    std::vector<pid_t> Programs = {Keeper.command()};
+    if (IsWrapper)
+      append_range(Programs, childrenOf(Keeper.command()));
+    bool Stopped = any_of(Programs, isStopped);
+    if (std::exchange(WasStopped, Stopped) && Stopped)
+      kill(-Keeper.command(), SIGCONT);
+  }
+
+  /// Does what is due, and returns when more will be.
+  double attend() {
+    if (now() >= Deadline) {
+      signal(std::exchange(Result.ReachedTimeLimit, true) ? SIGKILL : SIGTERM);
+      Deadline = now() + GraceSeconds;
+    }
+    if (now() >= NextLook) {
+      continueIfStopped();
+      NextLook = now() + 1;
+    }
+    return std::min(Deadline, NextLook);
+  }
 };
 
 ProcessSet::ProcessSet(bool AdoptOrphans) : AdoptOrphans(AdoptOrphans) {
@@ -79,6 +127,7 @@ ProcessSet::ProcessSet(bool AdoptOrphans) : AdoptOrphans(AdoptOrphans) {
   Action.sa_flags = SA_RESTART;
   for (auto [Signal, Old] : zip_equal(Signals, OldActions))
     sigaction(Signal, &Action, &Old);
+  // This is for the orphans of a keeper that is killed.
   prctl(PR_SET_CHILD_SUBREAPER, AdoptOrphans);
 }
 
@@ -100,57 +149,30 @@ ProcessSet::~ProcessSet() {
   close(WakePipe[1]);
 }
 
-static void signalDescendants(pid_t Parent, int Signal) {
-  auto List = MemoryBuffer::getFileAsStream(
-      formatv("/proc/{0}/task/{0}/children", Parent));
-  if (!List)
-    return;
-  for (StringRef Word : split((*List)->getBuffer(), ' ')) {
-    if (pid_t Pid; to_integer(Word, Pid)) {
-      signalDescendants(Pid, Signal);
-      kill(Pid, Signal);
-    }
-  }
-}
-
 void ProcessSet::signalAll(int Signal) {
   if (AdoptOrphans)
-    return signalDescendants(getpid(), Signal);
+    return signalDescendants(Signal);
   for (const auto &C : Children)
     if (C->Running)
-      kill(-C->Group, Signal);
+      C->signal(Signal);
 }
 
 /// Collects the children that have ended, and returns whether any is left.
 bool ProcessSet::reap() {
-  int Status;
-  rusage Usage;
   pid_t Pid;
-  while ((Pid = wait4(-1, &Status, WNOHANG, &Usage)) > 0) {
-    for (const auto &C : Children) {
-      if (C->Group != Pid || !C->Running)
-        continue;
-      C->Running = false;
-      C->Result.Status = Status;
-      C->Result.WallSeconds = now() - C->Start;
-      for (timeval Time : {Usage.ru_utime, Usage.ru_stime})
-        C->Result.CPUSeconds += Time.tv_sec + Time.tv_usec / 1e6;
-      // All that it wrote fits in the pipe; an orphan may write for ever.
-      for (int Reads = 0; Reads != 16 && C->drain(); ++Reads)
-        ;
-      if (!C->PartialLine.empty())
-        C->OnLine(C->PartialLine);
-      C->OnLine = nullptr;
-    }
-  }
+  while ((Pid = waitpid(-1, nullptr, WNOHANG)) > 0)
+    ;
+  for (const auto &C : Children)
+    C->collect();
   return Pid == 0;
 }
 
 void ProcessSet::waitForEvent(double Seconds) {
   std::vector<pollfd> Files = {{WakePipe[0], POLLIN, 0}};
   for (const auto &C : Children)
-    if (C->Output >= 0)
-      Files.push_back({C->Output, POLLIN, 0});
+    for (int File : {C->Output, C->Keeper.reportFile()})
+      if (File >= 0)
+        Files.push_back({File, POLLIN, 0});
   poll(Files.data(), Files.size(), std::clamp(Seconds, 0.0, 60.0) * 1000 + 1);
   char Ignored[64];
   (void)!read(WakePipe[0], Ignored, sizeof(Ignored));
@@ -183,70 +205,64 @@ static std::vector<std::string> environmentWith(ArrayRef<std::string> Changes) {
 Error ProcessSet::start(const ProcessSpec &Spec) {
   std::vector<std::string> Environment = environmentWith(Spec.Environment);
   std::vector<char *> Argv = toArgv(Spec.Args), Envp = toArgv(Environment);
-  // The second pipe brings back why the exec failed, and closes if it works.
-  int Output[2], Failure[2];
-  auto C = std::make_unique<Child>();
-  C->Start = now();
-  C->Group =
-      pipe2(Output, O_CLOEXEC) || pipe2(Failure, O_CLOEXEC) ? -1 : fork();
-  if (C->Group < 0)
+  int Output[2];
+  if (pipe2(Output, O_CLOEXEC))
     return makeFileError(Spec.Args[0], "cannot start: " + sys::StrError());
-  if (C->Group == 0) {
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
+  auto Exec = [&] {
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(Output[1], STDOUT_FILENO);
     dup2(Output[1], STDERR_FILENO);
-    if (Spec.Directory.empty() || !chdir(Spec.Directory.c_str())) {
-      environ = Envp.data();
-      if (Spec.Prepare)
-        Spec.Prepare();
-      execvp(Argv[0], Argv.data());
-    }
-    (void)!write(Failure[1], &errno, sizeof(errno));
-    _exit(127);
-  }
+    if (!Spec.Directory.empty() && chdir(Spec.Directory.c_str()))
+      return;
+    environ = Envp.data();
+    if (Spec.Prepare)
+      Spec.Prepare();
+    execvp(Argv[0], Argv.data());
+  };
+  auto C = std::make_unique<Child>();
+  std::error_code EC = C->Keeper.start(Exec, Output, AdoptOrphans);
   close(Output[1]);
-  close(Failure[1]);
-  int Cause = 0;
-  (void)!read(Failure[0], &Cause, sizeof(Cause));
-  close(Failure[0]);
+  if (EC) {
+    close(Output[0]);
+    return makeFileError(
+        Spec.Args[0],
+        "cannot start" +
+            (Spec.Directory.empty() ? "" : " in '" + Spec.Directory + "'") +
+            ": " + EC.message(),
+        "check that the program exists and is executable");
+  }
 
   C->Output = Output[0];
   fcntl(C->Output, F_SETFL, O_NONBLOCK);
   C->OnLine = Spec.OnLine;
+  C->IsWrapper = Spec.IsWrapper;
   if (Spec.TimeLimit > 0)
-    C->Deadline = C->Start + Spec.TimeLimit;
+    C->Deadline = now() + Spec.TimeLimit;
+  if (AdoptOrphans)
+    C->NextLook = now() + 1;
   Children.push_back(std::move(C));
-  if (!Cause)
-    return Error::success();
-  return makeFileError(
-      Spec.Args[0],
-      "cannot start" +
-          (Spec.Directory.empty() ? "" : " in '" + Spec.Directory + "'") +
-          ": " + sys::StrError(Cause),
-      "check that the program exists and is executable");
+  return Error::success();
 }
 
 Expected<std::vector<ProcessResult>>
-ProcessSet::run(ArrayRef<ProcessSpec> Specs, unsigned Jobs) {
+ProcessSet::run(ArrayRef<ProcessSpec> Specs, unsigned Jobs, ResultCheck Check) {
   size_t First = Children.size();
+  std::vector<bool> IsChecked(Specs.size());
   while (true) {
     reap();
     if (Interrupted)
       return makeError("interrupted");
     unsigned Running = 0;
     double Next = HUGE_VAL;
-    for (const auto &C : drop_begin(Children, First)) {
-      if (!C->Running)
-        continue;
-      ++Running;
-      if (now() >= C->Deadline) {
-        bool Warned = std::exchange(C->Result.ReachedTimeLimit, true);
-        kill(-C->Group, Warned ? SIGKILL : SIGTERM);
-        C->Deadline = now() + GraceSeconds;
+    for (auto [Index, C] : enumerate(drop_begin(Children, First))) {
+      if (C->Running) {
+        ++Running;
+        Next = std::min(Next, C->attend());
+      } else if (Check && !IsChecked[Index]) {
+        IsChecked[Index] = true;
+        if (Error E = Check(Index, C->Result))
+          return E;
       }
-      Next = std::min(Next, C->Deadline);
     }
     if (Running < Jobs && !Specs.empty()) {
       if (Error E = start(Specs.consume_front()))
@@ -262,6 +278,12 @@ ProcessSet::run(ArrayRef<ProcessSpec> Specs, unsigned Jobs) {
     Results.push_back(C->Result);
   erase_if(Children, [](const auto &C) { return C->Output < 0; });
   return Results;
+}
+
+Error ProcessSet::waitForOrphans(double Seconds) {
+  for (double End = now() + Seconds; !Interrupted && reap() && now() < End;)
+    waitForEvent(End - now());
+  return Interrupted ? makeError("interrupted") : Error::success();
 }
 
 std::string ProcessResult::describe() const {

@@ -28,10 +28,18 @@ struct ProcessSpec {
   /// Seconds after which the process group is sent SIGTERM; 0 is never. One
   /// that is still there after a grace period is killed.
   double TimeLimit = 0;
+  /// Whether the program is only there to run another, as its child.
+  bool IsWrapper = false;
   /// Runs in the child just before exec, so it must be async-signal-safe.
   std::function<void()> Prepare;
   /// Sees each line of standard output and standard error.
   std::function<void(StringRef)> OnLine;
+
+  /// Sets TimeLimit, unless it is shorter already.
+  void limitTo(double Seconds) {
+    if (!TimeLimit || Seconds < TimeLimit)
+      TimeLimit = Seconds;
+  }
 };
 
 struct ProcessResult {
@@ -48,20 +56,29 @@ struct ProcessResult {
   std::string describe() const;
 };
 
-/// Children, each in its own process group with no standard input. None
-/// outlives the set. Only one set may exist at a time, as it handles signals.
+/// Children, each in its own process group with no standard input and no
+/// terminal. None outlives the set, even if this process is killed. Only one
+/// set may exist at a time, as it handles signals.
 class ProcessSet {
 public:
+  using ResultCheck = function_ref<Error(size_t Index, const ProcessResult &)>;
+
   /// With \p AdoptOrphans, what the children leave running ends with the set
-  /// too. Until then its output is still drained.
+  /// too. Until then its output is still drained. A child that stays stopped is
+  /// then continued, too.
   explicit ProcessSet(bool AdoptOrphans = false);
   ~ProcessSet();
 
   /// Runs \p Specs, up to \p Jobs at once, and returns their results in order.
   /// A program that fails is a result; one that cannot start, or Ctrl-C, is an
-  /// error.
+  /// error. \p Check sees each result at once, and may end the wait with an
+  /// error of its own.
   Expected<std::vector<ProcessResult>> run(ArrayRef<ProcessSpec> Specs,
-                                           unsigned Jobs = 1);
+                                           unsigned Jobs = 1,
+                                           ResultCheck Check = nullptr);
+
+  /// Waits up to \p Seconds for the orphans to end. Only Ctrl-C is an error.
+  Error waitForOrphans(double Seconds);
 
 private:
   struct Child;

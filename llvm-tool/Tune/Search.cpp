@@ -185,8 +185,7 @@ Expected<Comparison> Search::race(const Variant &Candidate) {
   if (!Rival)
     return Rival.takeError();
   // One that hangs must not use up the budget.
-  double &Limit = Rival->Command.TimeLimit;
-  Limit = std::min(Limit, 10 * Saved.Pair + 10);
+  Rival->Command.limitTo(10 * Saved.Pair + 10);
   TimingOptions Opts = timing(raceSeconds());
   Opts.Threshold = LeastSpeedup;
   Expected<Comparison> Result = compareSpeed(Leader, *Rival, Opts);
