@@ -11,6 +11,7 @@
 #include "Binary/ElfEditor.h"
 #include "Binary/ProbeEncoder.h"
 #include "Binary/PseudoProbes.h"
+#include "Bolt/CountsWriter.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/Process.h"
@@ -60,16 +61,17 @@ static Error startInRuntime(const BinaryFile &File, ElfEditor &Editor) {
   return Error::success();
 }
 
-Error Bolt::instrument(const BinaryFile &File, StringRef Output,
-                       StringRef CountsFile, bool Periodic,
-                       bool IsStatic) const {
+Expected<std::string> Bolt::instrument(const BinaryFile &File, StringRef Output,
+                                       StringRef Directory, bool Periodic,
+                                       bool IsStatic) const {
+  std::string CountsFile = pathIn(Directory, CountsFileName);
   ProcessSpec Spec;
   Spec.Args = {Program,
                File.path().str(),
                "-o",
                Output.str(),
                "--instrument",
-               "--instrumentation-file=" + CountsFile.str(),
+               "--instrumentation-file=" + CountsFile,
                "--instrumentation-binpath=" + Output.str()};
   if (Periodic)
     append_values(Spec.Args, "--instrumentation-sleep-time=1",
@@ -80,13 +82,24 @@ Error Bolt::instrument(const BinaryFile &File, StringRef Output,
   // calls in a static program: that would count, and never write.
   if (IsStatic && File.isPositionIndependent())
     Spec.Args.emplace_back("--runtime-lib-init-hook=init_array");
+  uint64_t ClearProcedure = 0;
+  Spec.OnLine = [&](StringRef Line) {
+    if (Line.consume_front("BOLT-INFO: clear procedure is "))
+      to_integer(Line, ClearProcedure);
+  };
   if (Error E = runOrFail("instrumenting with BOLT", Spec,
                           "its runtime is in libbolt-" +
                               Twine(LLVM_VERSION_MAJOR) + "-dev; " + GiveUp))
     return E;
   if (IsStatic && !File.isPositionIndependent())
-    return edit(Output, startInRuntime);
-  return Error::success();
+    if (Error E = edit(Output, startInRuntime))
+      return E;
+  if (!Periodic)
+    return "";
+  Expected<bool> Detached = detachCountsWriter(Output, ClearProcedure);
+  if (!Detached)
+    return Detached.takeError();
+  return *Detached ? "" : CountsFile;
 }
 
 Expected<bool> Bolt::mergeCounts(StringRef Directory, StringRef Output) {

@@ -26,13 +26,14 @@ public:
   /// Fails unless \p File can be rewritten, which BOLT's own output cannot.
   static Error check(const BinaryFile &File, StringRef ShownAs);
 
-  /// Writes a copy of \p File that leaves its counts in \p CountsFile. Each
-  /// process does so at exit, under that name plus its ID; a signal, _exit and
-  /// a static program skip that. With \p Periodic, a child of each process
-  /// opens that very name at its start, and writes each second and within a
-  /// second of the end.
-  Error instrument(const BinaryFile &File, StringRef Output,
-                   StringRef CountsFile, bool Periodic, bool IsStatic) const;
+  /// Writes a copy of \p File that leaves its counts in \p Directory. Each
+  /// process does so at exit; a signal, _exit and a static program skip that.
+  /// With \p Periodic, a second process writes them each second and within a
+  /// second of the end. Each writer has a file of its own, or else this returns
+  /// the path that all of them open as they start.
+  Expected<std::string> instrument(const BinaryFile &File, StringRef Output,
+                                   StringRef Directory, bool Periodic,
+                                   bool IsStatic) const;
 
   /// Sums what instrumented runs left in \p Directory. Returns false if that is
   /// nothing.

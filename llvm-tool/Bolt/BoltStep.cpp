@@ -1,11 +1,11 @@
-//===- BoltStep.cpp - The BOLT keyword: link, train again, rewrite --------===//
+//===- BoltStep.cpp - The BOLT step: link, train again, rewrite -----------===//
 
 #include "Bolt/BoltStep.h"
 #include "Binary/BinaryFile.h"
 #include "Bolt/Bolt.h"
 #include "Driver/Link.h"
-#include "Loop/Collect.h"
 #include "Loop/Loop.h"
+#include "Loop/Recordings.h"
 #include "Loop/TrainingInputs.h"
 #include "Loop/TrainingRuns.h"
 #include "ProfileGen/BoltProfile.h"
@@ -23,8 +23,8 @@ using namespace llvm;
 using namespace llvm::pgo;
 
 namespace {
-/// Gives each file that appears at a path a name of its own. BOLT's periodic
-/// writers all open one path, but keep writing to a file that has been renamed.
+/// Gives each file that appears at a path a name of its own. Writers that
+/// all open one path keep writing to a file that has been renamed.
 class FileCatcher {
 public:
   explicit FileCatcher(const std::string &Path)
@@ -106,21 +106,21 @@ bool BoltStep::canSample() const {
 Expected<BoltStep::MaybeProfile> BoltStep::count(bool Periodic) const {
   announce("training a copy that BOLT has instrumented");
   std::string Copy = path("instrumented"), Counts = path("samples");
-  std::string CountsFile = pathIn(Counts, "counts");
-  if (Error E = Tool.instrument(Linked, Copy, CountsFile, Periodic, isStatic()))
-    return E;
+  Expected<std::string> SharedFile =
+      Tool.instrument(Linked, Copy, Counts, Periodic, isStatic());
+  if (!SharedFile)
+    return SharedFile.takeError();
   Product Training = trainingOf(Copy);
   std::optional<FileCatcher> Catcher;
-  if (Periodic) {
-    Catcher.emplace(CountsFile);
-    // Nothing that training starts outlives it, so wait for the last counts.
-    Workload &Wait = Training.Runs.Training.emplace_back();
-    Wait.Command.Args = {"sleep", "2"};
-    Wait.Command.Directory = Counts;
+  if (!SharedFile->empty()) {
+    Catcher.emplace(*SharedFile);
+    Training.Runs.InParallel = false;
   }
-  Training.Runs.InParallel = false;
-  auto InOrder = [](size_t) { return std::vector<std::string>(); };
-  if (Error E = runTraining(Training, Counts, InOrder).takeError())
+  // A writer takes up to a second to see that its program has ended, and one
+  // whose program stays must have written since the last command.
+  double Linger = Periodic ? 3 : 0;
+  auto NoPrefix = [](size_t) { return std::vector<std::string>(); };
+  if (Error E = runTraining(Training, Counts, NoPrefix, Linger).takeError())
     return E;
   BoltProfileFile Profile = {path("profile.fdata")};
   Expected<bool> Counted = Bolt::mergeCounts(Counts, Profile.Path);
@@ -136,10 +136,10 @@ Expected<BoltStep::MaybeProfile> BoltStep::profile() const {
   if (canSample()) {
     announce("sampling the linked file, for BOLT");
     CountOptions Counting;
-    if (Error E = recordTraining(trainingOf(Linked.path()), path("samples"))
-                      .takeError())
+    Recordings Recorded(path("recordings"));
+    if (Error E = Recorded.record(trainingOf(Linked.path())).takeError())
       return E;
-    Counting.Recordings = recordingsIn(path("samples"));
+    Counting.Recordings = Recorded.files();
     BoltProfileFile Profile = {path("profile.txt"), /*IsPreAggregated=*/true};
     Expected<SampleAccount> Account =
         convertForBolt({Linked.path().str()}, Counting, Profile.Path);
@@ -214,6 +214,14 @@ Error pgo::watchBoltInputs(const Group &G) {
       });
 }
 
+/// A copy would lie half written beside \p To for a while, so that is made only
+/// across file systems.
+static Error moveProgram(StringRef From, StringRef To) {
+  if (!sys::fs::is_symlink_file(To) && !sys::fs::rename(From, To))
+    return Error::success();
+  return copyProgram(From, To);
+}
+
 Error pgo::rewriteWithBolt(const Group &G, const Artifact &Shipped,
                            StringRef Linked) {
   StringRef Target = Shipped.Name;
@@ -233,12 +241,13 @@ Error pgo::rewriteWithBolt(const Group &G, const Artifact &Shipped,
       G, /*Update=*/false, [&](const Product &Trained) -> Error {
         if (!Trained.findTarget(Target))
           return makeError(Target + ": it is not in the training build",
-                           "check that TRAIN_CACHE does not turn it off");
+                           "check that TRAIN_CACHE does not turn it off "
+                           "(llvm-pgo build: check --target)");
         Expected<std::string> Result =
             BoltStep(G, Trained, Target, **File).run();
         if (!Result)
           return Result.takeError();
-        if (Error E = copyProgram(*Result, Shipped.File))
+        if (Error E = moveProgram(*Result, Shipped.File))
           return E;
         return acceptBoltInputs(G, Trained);
       });
@@ -251,17 +260,20 @@ Expected<bool> pgo::linkWithBolt(const Group &G, const Plan &P,
   ScratchDirectory Scratch(G.path("bolt-" + Target + ".link"));
   if (Error E = Scratch.create())
     return E;
-  const std::string &File = Shipped.File;
-  std::string Linked = Scratch.path("linked");
-  {
-    SetAside Earlier(File);
-    append_range(Command.Args, boltLinkFlags());
-    Expected<bool> Succeeded = link(P, Target, Command);
-    if (!Succeeded || !*Succeeded)
-      return Succeeded;
-    if (Error E = copyProgram(File, Linked))
-      return E;
-  }
+  // The file appears only when it is finished, whenever we may be killed. The
+  // linker takes a version's name from the last part of the path.
+  std::string Linked = Scratch.path(sys::path::filename(Shipped.File));
+  append_range(Command.Args, boltLinkFlags());
+  // The compiler puts the debug information that LTO splits off beside what it
+  // takes for the output, and that has to stay.
+  if (any_of(Command.Args,
+             [](StringRef Arg) { return Arg.starts_with("-gsplit-dwarf"); }))
+    append_values(Command.Args, "-Xlinker", "-o", "-Xlinker", Linked);
+  else
+    Command = Command.withValue("-o", Linked);
+  Expected<bool> Succeeded = link(P, Target, Command);
+  if (!Succeeded || !*Succeeded)
+    return Succeeded;
   if (Error E = rewriteWithBolt(G, Shipped, Linked))
     return E;
   return true;

@@ -1,8 +1,9 @@
-//===- BoltStep.h - The BOLT keyword: link, train again, rewrite ----------===//
+//===- BoltStep.h - The BOLT step: link, train again, rewrite -------------===//
 //
 // BOLT's profile is by address, so it must come from the very file that it will
-// rewrite. What uses that file in the outer build may not be built yet, so the
-// file stands in for its twin in the training build while training runs there.
+// rewrite. What uses that file in the shipped build may not be built yet, so
+// the file stands in for its twin in the training build while training runs
+// there.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,4 +1,5 @@
 target_sources(
   LLVMPGOCore PRIVATE
   Bolt.cpp
-  BoltStep.cpp)
+  BoltStep.cpp
+  CountsWriter.cpp)

@@ -8,6 +8,7 @@ target_sources(
   Planning.cpp
   Product.cpp
   ProfileFit.cpp
+  Recordings.cpp
   StageBuild.cpp
   StandIns.cpp
   Timing.cpp

@@ -2,13 +2,13 @@
 
 #include "Loop/Collect.h"
 #include "Driver/Link.h"
+#include "Loop/Recordings.h"
 #include "Loop/TrainingRuns.h"
 #include "ProfileData/Merge.h"
 #include "ProfileGen/Conversion.h"
 #include "Runtime/CounterFile.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
-#include "Support/Resources.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -35,7 +35,8 @@ static Expected<Transcript> runAndSum(const StageBuild &Build,
             "instrumented code\n  command: " +
             quoteCommand(Trained.Runs.Training.front().Command.Args),
         "name the program as a target, or pass $<TARGET_FILE:" + Trained.Name +
-            "> to the script, so that the training build's copy runs");
+            "> to the script, so that the training build's copy runs "
+            "(llvm-pgo build: run the file that the build writes)");
   for (const std::string &File : Files)
     Earlier.push_back({File});
   if (Error E =
@@ -44,59 +45,17 @@ static Expected<Transcript> runAndSum(const StageBuild &Build,
   return Printed;
 }
 
-static Expected<Transcript> record(const Product &Trained, StringRef Samples,
-                                   uint64_t Rate) {
-  auto Recorder = [&](size_t Index) -> std::vector<std::string> {
-    return {toolPath(),
-            "record",
-            "-q",
-            "-F",
-            std::to_string(Rate),
-            "-o",
-            formatv("{0}/run-{1}.data", Samples, Index + 1),
-            "--"};
-  };
-  return runTraining(Trained, Samples, Recorder);
-}
-
-std::vector<std::string> pgo::recordingsIn(StringRef Samples) {
-  return listFiles(Samples, ".data");
-}
-
-static uint64_t recordedBytes(StringRef Samples) {
-  uint64_t Total = 0, Size;
-  for (const std::string &File : recordingsIn(Samples))
-    Total += sys::fs::file_size(File, Size) ? 0 : Size;
-  return Total;
-}
-
-// How long training takes is not known beforehand. The first rate keeps an
-// hour's recording to tens of GB; training that it leaves thin is short, and so
-// is cheap to repeat.
-Expected<Transcript> pgo::recordTraining(const Product &Trained,
-                                         StringRef Samples) {
-  constexpr uint64_t FirstRate = 500, TopRate = 20000;
-  constexpr uint64_t WantedBytes = 100 << 20;
-  Expected<Transcript> Printed = record(Trained, Samples, FirstRate);
-  uint64_t Bytes = recordedBytes(Samples);
-  if (!Printed || Bytes >= WantedBytes / 2)
-    return Printed;
-  Trained.announce("training is short: sampling it again, more densely");
-  return record(Trained, Samples,
-                std::min(TopRate, FirstRate * WantedBytes / (Bytes + 1)));
-}
-
 static Expected<Transcript> sample(Mode Method, const StageBuild &Build,
                                    const Product &Trained, StringRef Output) {
   constexpr uint64_t Fewest = 200;
-  Expected<Transcript> Printed =
-      recordTraining(Trained, Build.samplesDirectory());
+  Recordings Recorded(Build.path("recordings"));
+  Expected<Transcript> Printed = Recorded.record(Trained);
   if (!Printed)
     return Printed;
   ConvertOptions Opts;
   for (const std::string &File : Trained.linkedFiles())
     Opts.Binaries.emplace_back().Path = File;
-  Opts.Counting.Recordings = recordingsIn(Build.samplesDirectory());
+  Opts.Counting.Recordings = Recorded.files();
   Opts.Counting.UseStacks = Method == Mode::CSSPGO;
   Opts.Output = (Output + ".new").str();
   FileRemover Remover(Opts.Output);
@@ -105,7 +64,8 @@ static Expected<Transcript> sample(Mode Method, const StageBuild &Build,
     return makeError(Trained.Name + ": training gave no profile: " +
                          toString(Account.takeError()),
                      "train for longer, on a target or $<TARGET_FILE:...>, so "
-                     "that the training build's copy runs");
+                     "that the training build's copy runs (llvm-pgo build: on "
+                     "the file that the build writes)");
   StringRef Remedy = "train for longer, or use MODE cs, which counts exactly "
                      "(llvm-pgo build: --mode=cs)";
   if (Account->Used < Fewest)

@@ -13,11 +13,6 @@ namespace llvm::pgo {
 Error collectProfile(const Group &G, const StageBuild &First,
                      const Product &Trained, StringRef Output);
 
-/// Samples the training of \p Trained, into the directory \p Samples.
-Expected<Transcript> recordTraining(const Product &Trained, StringRef Samples);
-/// The files that this left there.
-std::vector<std::string> recordingsIn(StringRef Samples);
-
 } // namespace llvm::pgo
 
 #endif // LLVM_PGO_LOOP_COLLECT_H

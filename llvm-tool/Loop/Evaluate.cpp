@@ -2,9 +2,11 @@
 
 #include "Loop/Evaluate.h"
 #include "Loop/Builder.h"
-#include "Loop/Collect.h"
+#include "Loop/Loop.h"
+#include "Loop/Recordings.h"
 #include "Loop/StageBuild.h"
 #include "Loop/Timing.h"
+#include "Report/Comparison.h"
 #include "Report/ReportFile.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -80,11 +82,23 @@ Error pgo::writeGroupReport(const Group &G) {
   Opts.Trained = WithLines->linkedFiles();
   Opts.Plain = Plain->linkedFiles();
   Opts.Optimized = Shipped->linkedFiles();
-  if (G.Wanted.CheckedInProfile.empty() && G.Wanted.Retrain != Retraining::Off)
-    Opts.Traces = recordingsIn(Profiled.samplesDirectory());
   if (stampComparison(G, *Shipped).isCurrent())
     Opts.Comparison = G.path("comparison.json");
-  if (Error E = writeReport(Opts))
+  // Training's own recordings are long gone. Where builds do not train, neither
+  // does the report.
+  auto WriteWithTimes = [&](const Product &Trained) -> Error {
+    G.announce("sampling the training, for the report");
+    Recordings Recorded(Profiled.path("recordings"));
+    if (Error E = Recorded.record(Trained).takeError())
+      return E;
+    Opts.Traces = Recorded.files();
+    return writeReport(Opts);
+  };
+  bool HasTimes = isSampling(G.Chosen.Method) &&
+                  G.Wanted.CheckedInProfile.empty() &&
+                  G.Wanted.Retrain != Retraining::Off;
+  if (Error E = HasTimes ? useTrainingBuild(G, /*Update=*/false, WriteWithTimes)
+                         : writeReport(Opts))
     return E;
   G.announce("wrote " + Opts.Output);
   return Error::success();

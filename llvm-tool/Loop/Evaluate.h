@@ -7,7 +7,7 @@
 
 namespace llvm::pgo {
 
-/// Builds the group plainly, times that against the outer build, prints the
+/// Builds the group plainly, times that against the shipped build, prints the
 /// result, and keeps it for the report.
 Error compareWithPlainBuild(const Group &G);
 

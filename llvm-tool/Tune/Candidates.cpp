@@ -3,6 +3,7 @@
 #include "Tune/Candidates.h"
 #include "Analysis/BranchPrediction.h"
 #include "Loop/Collect.h"
+#include "Loop/Recordings.h"
 #include "Loop/TuningFile.h"
 #include "Loop/Verify.h"
 #include "Support/Files.h"
@@ -66,12 +67,12 @@ Error pgo::verifyCandidate(const Group &Candidate, unsigned Place) {
 Expected<std::vector<std::string>> pgo::predictBranches(const Group &G) {
   Group Sampled = G;
   Sampled.Chosen.Method = Mode::AutoFDO;
-  if (Error E = profileFor(Sampled).takeError())
-    return E;
   StageBuild Build(Sampled, Stage::Generate);
-  Expected<Product> Trained = Build.built();
+  Expected<Product> Trained = Build.build();
   if (!Trained)
     return Trained.takeError();
-  return findUnpredictableBranches(Trained->linkedFiles(),
-                                   recordingsIn(Build.samplesDirectory()));
+  Recordings Recorded(Build.path("recordings"));
+  if (Error E = Recorded.record(*Trained).takeError())
+    return E;
+  return findUnpredictableBranches(Trained->linkedFiles(), Recorded.files());
 }

@@ -1,8 +1,8 @@
 //===- Candidates.h - Building what a search tries ------------------------===//
 //
-// A candidate is the group's manifest with another mode or tuning. Candidates
-// share what they can: one profile serves all of a mode but cs, and each is
-// built over an earlier one, so that only what differs is done again.
+// A candidate is the group with another mode or tuning. Candidates share what
+// they can: one profile serves all of a mode but cs, and each is built over
+// an earlier one, so that only what differs is done again.
 //
 //===----------------------------------------------------------------------===//
 
