@@ -3,6 +3,7 @@
 #include "Commands/Command.h"
 #include "Commands/SpelledValues.h"
 #include "Driver/CounterRuntime.h"
+#include "Driver/CountingFlags.h"
 #include "Driver/Toolchain.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -78,13 +79,14 @@ static Error runFlags() {
     return makeError("stage " + nameOf(Opts.Step) +
                      (ProfileFile.empty() ? " needs" : " takes no") +
                      " --profile");
-  if (Opts.readsProfile()) {
-    std::string Plugin;
-    if (!commandWords().empty() && Passes == PassChoice::On)
-      if (Error E = Toolchain(commandWords()).usablePlugin().moveInto(Plugin))
-        return E;
-    Opts.setInputs(absolutePath(ProfileFile), Plugin);
-  }
+  if (!commandWords().empty() && (Opts.counts() || Opts.readsProfile()))
+    if (Error E = Toolchain(commandWords())
+                      .usablePlugin()
+                      .moveInto(Opts.LoadablePlugin))
+      return E;
+  if (Opts.readsProfile())
+    Opts.setInputs(absolutePath(ProfileFile),
+                   Passes == PassChoice::On ? Opts.LoadablePlugin : "");
   bool All = !Compile && !Archive && !Link;
   if (Opts.counts() && (All || Link))
     if (Error E = provideRuntime(Opts))
@@ -98,6 +100,9 @@ static Error runFlags() {
     append_range(Words, Table.Archive);
   if (All || Link)
     append_range(Words, Table.Link);
+  if ((All || Link) && Step == Stage::CSGenerate && LTO != LTOKind::Off &&
+      !Opts.LoadablePlugin.empty())
+    append_range(Words, lastCountingFlags(commandWords()));
   outs() << quoteCommand(Words) << '\n';
   return Error::success();
 }

@@ -31,10 +31,17 @@ static uint64_t hashOfDirectory(StringRef Directory) {
 std::vector<std::string> pgo::counterRuntimeSources() {
   std::vector<std::string> Paths;
   for (StringRef Name :
-       {"Counters.c", "CounterCode.h", "CounterFile.h", "CounterStorage.h",
-        "CounterSystem.h", "CounterTargets.h"})
+       {"Counters.c", "CounterCode.h", "CounterFile.h", "CounterHooks.h",
+        "CounterStorage.h", "CounterSystem.h", "CounterTargets.h",
+        "CounterThreads.h"})
     Paths.push_back(resourcePath(Name));
   return Paths;
+}
+
+ArrayRef<std::string> pgo::compilerIn(ArrayRef<std::string> Command) {
+  return Command.take_until([](StringRef Word) {
+    return Word.starts_with("-") || Word.starts_with("@");
+  });
 }
 
 /// A flag, a response file or a configuration file may choose the target.
@@ -77,10 +84,7 @@ Error pgo::buildCounterRuntime(ArrayRef<std::string> Compiler, StringRef Object,
   FileRemover Remover(Scratch);
 
   ProcessSpec Spec;
-  // The words before the first flag are the compiler and its launchers.
-  Spec.Args = Compiler.take_until([](StringRef Word) {
-    return Word.starts_with("-") || Word.starts_with("@");
-  });
+  Spec.Args = compilerIn(Compiler);
   auto Add = [&](std::initializer_list<std::string> Words) {
     append_range(Spec.Args, Words);
   };

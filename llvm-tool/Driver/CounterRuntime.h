@@ -13,6 +13,9 @@
 
 namespace llvm::pgo {
 
+/// The words before the first flag: the compiler and its launchers.
+ArrayRef<std::string> compilerIn(ArrayRef<std::string> Command);
+
 /// Compiles the runtime to \p Object, for the target of the clang command
 /// \p Compiler and with none of its other flags. Programs count in the absolute
 /// path \p CountsDirectory, or nowhere if that is empty. An object that comes

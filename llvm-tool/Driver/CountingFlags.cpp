@@ -1,11 +1,19 @@
 //===- CountingFlags.cpp - The flags that make a program count ------------===//
 
 #include "Driver/CountingFlags.h"
-#include "Runtime/CounterFile.h"
+#include "Driver/CounterRuntime.h"
+#include "Runtime/CounterHooks.h"
+#include "Support/Process.h"
+#include "Support/Resources.h"
+#include "Support/Stamp.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
+
+static std::string passPlugin() {
+  return resourcePath("libllvm-pgo-counters.so");
+}
 
 CountingFlags pgo::countingFlags(const FlagOptions &Opts) {
   CountingFlags Flags;
@@ -30,5 +38,41 @@ CountingFlags pgo::countingFlags(const FlagOptions &Opts) {
   Flags.Optimizer.emplace_back("-instrprof-atomic-counter-update-all");
   // On AArch64, each update would otherwise call the compiler's library.
   append_values(Flags.Compile, "-mno-outline-atomics", "-Wno-option-ignored");
+  if (Opts.LoadablePlugin.empty())
+    return Flags;
+  // The hash is for compiler caches, which do not look into a plug-in.
+  std::string Plugin = passPlugin();
+  append_values(Flags.Compile, "-fpass-plugin=" + Plugin, "-Xclang",
+                "-default-function-attr", "-Xclang",
+                COUNTER_ATTRIBUTE "=" + hashFile(Plugin));
   return Flags;
+}
+
+/// The compiler of \p Link, with only the flags that choose its linker.
+static std::vector<std::string> withSameLinker(ArrayRef<std::string> Link) {
+  std::vector<std::string> Words = compilerIn(Link);
+  for (StringRef Word : Link.drop_front(Words.size()))
+    if (Word.starts_with("-fuse-ld=") || Word.starts_with("--ld-path=") ||
+        Word.starts_with("--target=") ||
+        (Word.starts_with("-B") && Word != "-B"))
+      Words.push_back(Word.str());
+  return Words;
+}
+
+std::vector<std::string> pgo::lastCountingFlags(ArrayRef<std::string> Link) {
+  // lld would accept the second, and ignore it.
+  std::vector<std::string> Ways[] = {
+      {"-Xlinker", "--load-pass-plugin=" + passPlugin()},
+      {"-Xlinker", "-plugin=" + resourcePath("libllvm-pgo-gold.so")}};
+  for (const std::vector<std::string> &Flags : Ways) {
+    ProcessSpec Spec;
+    Spec.Args = withSameLinker(Link);
+    append_values(Spec.Args, "-w", "-flto=thin", "-shared", "-nostdlib", "-o",
+                  "/dev/null", "-x", "c++", resourcePath("Probe.cpp"));
+    append_range(Spec.Args, Flags);
+    auto Result = expectedToOptional(runProcess(Spec));
+    if (Result && Result->succeeded())
+      return Flags;
+  }
+  return {};
 }

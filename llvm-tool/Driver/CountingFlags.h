@@ -15,6 +15,11 @@ struct CountingFlags {
 
 CountingFlags countingFlags(const FlagOptions &Opts);
 
+/// Under LTO, mode cs has the linker insert its second counters. Returns what
+/// makes those cheap, for the very end of the clang command \p Link. That is
+/// nothing if a trial shows that its linker cannot load our passes.
+std::vector<std::string> lastCountingFlags(ArrayRef<std::string> Link);
+
 } // namespace llvm::pgo
 
 #endif // LLVM_PGO_DRIVER_COUNTINGFLAGS_H

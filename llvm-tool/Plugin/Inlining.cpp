@@ -2,7 +2,7 @@
 
 #include "Plugin/Inlining.h"
 #include "Plugin/HotCode.h"
-#include "Runtime/CounterFile.h"
+#include "Runtime/CounterHooks.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"

@@ -1,7 +1,8 @@
 # These are compiled later, by the user's compiler and for its target.
 llvm_pgo_add_data(
-  ${LLVM_PGO_RESOURCE_DIR} CounterCode.h CounterFile.h CounterStorage.h
-  CounterSystem.h CounterTargets.h Counters.c Probe.cpp)
+  ${LLVM_PGO_RESOURCE_DIR} CounterCode.h CounterFile.h CounterHooks.h
+  CounterStorage.h CounterSystem.h CounterTargets.h CounterThreads.h Counters.c
+  Probe.cpp)
 
 # Compiled here only so that warnings and linters see it.
 add_library(LLVMPGOCounters OBJECT Counters.c)

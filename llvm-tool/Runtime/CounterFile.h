@@ -29,11 +29,6 @@
 #define COUNTER_FILE_MAGIC 0x33746e636f677080
 #define COUNTER_FILE_SUFFIX ".counts"
 
-/// What each instrumented function calls first. LLVM takes only a few names,
-/// and this one is neither the C library's nor a surprise to a script that
-/// lists an object's symbols.
-#define COUNTER_ENTRY_HOOK "__mcount"
-
 /// No program is likely to use these very values, which lets a system call
 /// filter tell the counter file from a program's own output.
 #define COUNTER_FILE_OPEN_FLAGS                                                \

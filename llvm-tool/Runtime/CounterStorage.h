@@ -3,7 +3,7 @@
 // A module has a few numbered files for each user, so no file is writable for
 // another. A process takes the first one that is not in use, because sharing
 // cache lines is slow. Its mapping holds the lock, and no descriptor stays
-// open.
+// open. When all are in use, it joins others in a file that nobody locks.
 //
 // After a chroot, or a change of user below a private directory, the path leads
 // nowhere. System V shared memory has no path, so segments then take the place
@@ -83,6 +83,13 @@ static inline long prepareFile(long File, uint64_t Size) {
   return Result;
 }
 
+/// Frees the blocks of processes that ended without a word.
+static inline long freeBlocks(long Address) {
+  for (int I = 0; Address >= 0 && I != CounterFileMaxBlocks; ++I)
+    ((struct CounterFileHeader *)Address)->IsBlockTaken[I] = 0;
+  return Address;
+}
+
 /// These two return an address, or -EAGAIN if the next slot may do. With
 /// \p Join, a slot will do although it is in use.
 static inline long mapFile(const struct StorageRequest *Request, uint64_t Name,
@@ -93,6 +100,7 @@ static inline long mapFile(const struct StorageRequest *Request, uint64_t Name,
   if (File < 0)
     return File;
   long Result = Join ? 0 : SYSTEM_CALL(SysFlock, File, LOCK_EX | LOCK_NB);
+  int IsAlone = !Join && !Result;
   // Where there are no locks, processes can still share.
   if (Result != -EAGAIN && !Request->Replace)
     Result = 0;
@@ -103,11 +111,12 @@ static inline long mapFile(const struct StorageRequest *Request, uint64_t Name,
                          PROT_READ | PROT_WRITE,
                          MAP_SHARED | (Request->Replace ? MAP_FIXED : 0), File);
   SYSTEM_CALL(SysClose, File);
-  return Result;
+  return IsAlone ? freeBlocks(Result) : Result;
 }
 
 static inline long mapSegment(const struct StorageRequest *Request,
                               uint64_t Name, int Slot, int Join) {
+  Name = mix(Name, Join);
   int Key = COUNTER_SEGMENT_GATE(COUNTS_HASH) + 1 +
             (int)(mix(Name, Slot) % COUNTER_SEGMENT_SLOTS);
   long Segment = SYSTEM_CALL(SysShmget, Key, Request->Size, IPC_CREAT | 0600);
@@ -126,6 +135,8 @@ static inline long mapSegment(const struct StorageRequest *Request,
   if ((!Owner || Owner == Name) &&
       (Join || (!SYSTEM_CALL(SysShmctl, Segment, IPC_STAT, &Status) &&
                 Status.NumAttached == 1))) {
+    if (!Join)
+      freeBlocks(Address);
     if (!Request->Replace)
       return Address;
     Result = SYSTEM_CALL(SysShmat, Segment, Request->Replace, SHM_REMAP);
@@ -140,8 +151,9 @@ static inline long mapSlot(const struct StorageRequest *Request, int InMemory) {
   long Result = -EAGAIN;
   for (int Try = 0; Result == -EAGAIN && Try != MaxSlots; ++Try) {
     int Join = Try >= SharedSlots && !Request->Replace;
-    int Slot =
-        Join ? (int)((SYSTEM_CALL(SysGetpid) + Try) & (SharedSlots - 1)) : Try;
+    int Slot = Try;
+    if (Join)
+      Slot = SharedSlots + (int)((SYSTEM_CALL(SysGetpid) + Try) % SharedSlots);
     Result = InMemory ? mapSegment(Request, Name, Slot, Join)
                       : mapFile(Request, Name, Slot, Join);
   }

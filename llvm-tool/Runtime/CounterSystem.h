@@ -19,6 +19,7 @@
 #endif
 
 enum SystemCall {
+  SysArchPrctl = BY_TARGET(158, -1),
   SysClose = BY_TARGET(3, 57),
   SysFallocate = BY_TARGET(285, 47),
   SysFchmod = BY_TARGET(91, 52),
@@ -40,6 +41,7 @@ enum SystemCall {
 };
 
 enum {
+  ARCH_GET_FS = 0x1003,
   AT_EMPTY_PATH = 0x1000,
   AT_FDCWD = -100,
   EACCES = 13,

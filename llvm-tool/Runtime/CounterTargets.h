@@ -30,6 +30,8 @@ struct TargetTable {
 /// A table that has been outgrown stays mapped, for threads still reading it.
 struct Targets {
   struct TargetTable *Table;
+  /// The modules that have been loaded, in a list.
+  struct Mapping *Mappings;
 };
 
 /// Returns the targets of this process, or null if there is no memory.

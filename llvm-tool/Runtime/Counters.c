@@ -3,13 +3,14 @@
 // Part of each instrumented program and library, in place of clang's profile
 // runtime. That one writes its counts at exit, so it loses them at _exit, exec
 // or a signal, and repeats them after fork. Here the counters live in a shared
-// file mapping from the start and are updated atomically: there is nothing to
-// write, no handler to install, and any number of processes add up in a few
-// files.
+// file mapping from the start: there is nothing to write, no handler to
+// install, and any number of processes add up in a few files.
 //
-// The instrumented code adds __llvm_profile_counter_bias to each counter's
-// address (-runtime-counter-relocation), which is how it is sent to the file.
-// A function loads the bias once, so it is set before any runs and then stays.
+// The instrumented code adds a bias to each counter's address, which is how it
+// is sent to the file. Code from our plug-in uses the bias of its thread's own
+// block (CounterThreads.h). Other code updates the shared counters atomically,
+// through __llvm_profile_counter_bias (-runtime-counter-relocation). A function
+// loads that once, so it is set before any runs and then stays.
 //
 // Every instrumented object may carry a copy of this code. The linker chooses
 // one by its weak symbols, unless a tool has renamed or localized them; then
@@ -26,6 +27,7 @@
 #include "CounterCode.h"
 #include "CounterStorage.h"
 #include "CounterTargets.h"
+#include "CounterThreads.h"
 
 #define WEAK __attribute__((weak, visibility("hidden")))
 #define NOINLINE __attribute__((noinline))
@@ -43,6 +45,17 @@ struct ProfileData {
   uint32_t NumBitmapBytes;
 };
 
+/// What a module has mapped. Its destructor cannot tell dlclose from exit, when
+/// threads may still count, so this stays, and serves the module's next load.
+struct Mapping {
+  struct Mapping *Next;
+  uint64_t Module;
+  struct CounterFileHeader *Header;
+  struct Threads *Threads;
+  const uint64_t *SectionCounters;
+  int IsWipedByFork, IsInUse;
+};
+
 /// A program or shared library, in this process.
 struct Module {
   /// The header as each of the module's files starts out.
@@ -52,6 +65,7 @@ struct Module {
   uint64_t *SectionCounters;
   const char *Names;
   struct Targets *Targets;
+  struct Mapping *Mapping;
   int HasTargets, IsFinished;
 
   /// The parts of the file; null if there is none.
@@ -59,6 +73,7 @@ struct Module {
   struct CounterFileFunction *Functions;
   uint64_t *Counters, *Kept;
   struct CounterFileValue *Values;
+  struct Blocks Blocks;
 
   /// For a module that resets: a flag that fork clears, the process that last
   /// asked for a file to itself, whether it got one, and whether it has dumped.
@@ -69,6 +84,10 @@ struct Module {
 
 struct Copy {
   intptr_t Bias;
+  /// Null while threads cannot be told apart.
+  struct Threads *Threads;
+  /// With a thread's bias, this leads to its hot values.
+  uint64_t *PastCounters;
   struct Module *Module;
   /// Nothing is left to do on entry to a function.
   int IsSettled;
@@ -76,9 +95,22 @@ struct Copy {
   int IsTaken;
 };
 
+_Static_assert(offsetof(struct Copy, Threads) == 8, "see CounterHooks.h");
+
 static struct Copy Own __attribute__((section(COUNTER_COPIES_SECTION)));
 
 enum { RawVersion = 10, MaxProbes = 256 };
+
+enum {
+  /// A value gets a place in the blocks when it has been seen this often.
+  HotValueCount = 256,
+  MaxHotValues = 1 << 14,
+  /// The blocks of a file take about this many bytes at most.
+  RoomForBlocks = 16 << 20,
+  MinBlocks = 8,
+  /// No two blocks share a pair of cache lines.
+  BlockAlignment = 128
+};
 
 /// What the profile interface asks for. The values are arbitrary, and set the
 /// code of the three functions below apart from any other.
@@ -121,6 +153,9 @@ static void describe(const struct Module *M) {
   M->Header->NamesSize = Layout->NamesSize;
   M->Header->Directory = COUNTS_HASH;
   M->Header->Resets = Layout->Resets;
+  M->Header->BlocksOffset = Layout->BlocksOffset;
+  M->Header->BlockLength = Layout->BlockLength;
+  M->Header->NumBlocks = Layout->NumBlocks;
   __atomic_store_n(&M->Header->Magic, COUNTER_FILE_MAGIC, __ATOMIC_RELEASE);
 }
 
@@ -128,11 +163,12 @@ static int isDescribed(const struct Module *M) {
   return __atomic_load_n(&M->Header->Magic, __ATOMIC_ACQUIRE) != 0;
 }
 
-/// Empties a counter while other threads may be adding to it.
-static uint64_t take(uint64_t *Counter) {
-  return __atomic_load_n(Counter, __ATOMIC_RELAXED)
-             ? __atomic_exchange_n(Counter, 0, __ATOMIC_RELAXED)
-             : 0;
+/// Empties a counter while other threads may be adding to it, or to its parts
+/// that are \p InBlocks.
+static uint64_t take(uint64_t *Counter, uint64_t InBlocks) {
+  if (__atomic_load_n(Counter, __ATOMIC_RELAXED) == -InBlocks)
+    return 0;
+  return __atomic_exchange_n(Counter, -InBlocks, __ATOMIC_RELAXED) + InBlocks;
 }
 
 static void add(uint64_t *Counter, uint64_t Count) {
@@ -143,15 +179,18 @@ static void add(uint64_t *Counter, uint64_t Count) {
 /// Code that ran without the bias has counted in the section itself.
 static void sweepSection(const struct Module *M) {
   for (uint64_t I = 0; I != M->Layout.NumCounters; ++I)
-    add(M->Counters + I, take(M->SectionCounters + I));
+    add(M->Counters + I, take(M->SectionCounters + I, 0));
 }
 
 /// Empties the live counts of a file that this process has to itself.
 static void clearLiveCounts(const struct Module *M, int Keep) {
   uint64_t NumCounters = M->Layout.NumCounters;
   for (uint64_t I = 0; I != NumCounters + M->Layout.NumValues; ++I) {
-    uint64_t Count = take(I < NumCounters ? M->Counters + I
-                                          : &M->Values[I - NumCounters].Count);
+    struct CounterFileValue *Value =
+        I < NumCounters ? NULL : M->Values + (I - NumCounters);
+    uint64_t Count = Value
+                         ? take(&Value->Count, valueInBlocks(M->Header, Value))
+                         : take(M->Counters + I, counterInBlocks(M->Header, I));
     add(M->Kept + I, Keep ? Count : 0);
   }
 }
@@ -166,6 +205,10 @@ static void separate(struct Module *M) {
     return;
   if (!isDescribed(M))
     describe(M);
+  if (M->Mapping) {
+    retakeBlocks(M->Mapping->Threads, M->Blocks);
+    forgetValues(M->Mapping->Threads);
+  }
   clearLiveCounts(M, /*Keep=*/!M->Header->Dumped);
   M->Header->Dumped = M->HasDumped;
 }
@@ -182,6 +225,23 @@ static uint64_t findVersion(const struct Module *M) {
     Guess |= (M->Data[I].CFGHash >> ContextSensitiveHashBit & 1)
              << ContextSensitiveBit;
   return Guess;
+}
+
+static uint64_t clamp(uint64_t Number, uint64_t Least, uint64_t Most) {
+  return Number < Least ? Least : Number > Most ? Most : Number;
+}
+
+/// Puts the blocks behind the first \p Size bytes, and returns the whole size.
+static uint64_t layOutBlocks(struct CounterFileHeader *Layout, uint64_t Size) {
+  uint64_t Length =
+      Layout->NumCounters + clamp(Layout->NumValues / 16, 0, MaxHotValues / 2);
+  uint64_t Bytes =
+      __builtin_align_up(Length * sizeof(uint64_t), BlockAlignment);
+  Layout->BlocksOffset = __builtin_align_up(Size, BlockAlignment);
+  Layout->BlockLength = Bytes / sizeof(uint64_t);
+  Layout->NumBlocks =
+      clamp(RoomForBlocks / Bytes, MinBlocks, CounterFileMaxBlocks);
+  return Layout->BlocksOffset + Layout->NumBlocks * Bytes;
 }
 
 /// Reads the sections. The module is known by all that its files say about it,
@@ -217,11 +277,12 @@ static void measure(struct Module *M, struct Code Code) {
   }
   for (Layout->NumValues = 1 << 14; Layout->NumValues < Wanted;)
     Layout->NumValues *= 2;
-  M->Storage.Size =
+  M->Storage.Size = layOutBlocks(
+      Layout,
       sizeof(*M->Header) + Layout->NumFunctions * sizeof(*M->Functions) +
-      Layout->NumCounters * (sizeof(*M->Counters) + sizeof(*M->Kept)) +
-      Layout->NumValues * (sizeof(*M->Values) + sizeof(*M->Kept)) +
-      Layout->NamesSize;
+          Layout->NumCounters * (sizeof(*M->Counters) + sizeof(*M->Kept)) +
+          Layout->NumValues * (sizeof(*M->Values) + sizeof(*M->Kept)) +
+          Layout->NamesSize);
   M->Storage.Module = Hash;
 }
 
@@ -233,6 +294,41 @@ static void addTargets(const struct Module *M) {
       M->Targets ? reserveTargets(M->Targets, Count) : NULL;
   for (uint64_t I = 0; Table && I != M->Layout.NumFunctions; ++I)
     addTarget(Table, M->Data[I].Address, M->Data[I].NameHash);
+  // An address may have meant another function until now.
+  for (struct Mapping *Other = Table ? M->Targets->Mappings : NULL; Other;
+       Other = Other->Next)
+    if (Other->Threads->Seed)
+      forgetValues(Other->Threads);
+}
+
+/// Takes over what an earlier load of the same module has left.
+static struct Mapping *reuseMapping(const struct Module *M) {
+  struct Mapping *Old = M->Targets ? M->Targets->Mappings : NULL;
+  while (Old &&
+         (Old->IsInUse || Old->Module != mix(M->Storage.Module, COUNTS_HASH)))
+    Old = Old->Next;
+  if (!Old)
+    return NULL;
+  moveSection(Old->Threads,
+              (intptr_t)M->SectionCounters - (intptr_t)Old->SectionCounters);
+  Old->SectionCounters = M->SectionCounters;
+  Old->IsInUse = 1;
+  return Old;
+}
+
+static struct Mapping *createMapping(const struct Module *M) {
+  struct Mapping *New = M->Targets ? allocate(sizeof(*New)) : NULL;
+  if (!New)
+    return NULL;
+  New->Threads = createThreads(&New->IsWipedByFork);
+  if (!New->Threads)
+    return NULL;
+  New->Module = mix(M->Storage.Module, COUNTS_HASH);
+  New->Header = M->Header;
+  New->SectionCounters = M->SectionCounters;
+  New->IsInUse = 1;
+  New->Next = M->Targets->Mappings;
+  return M->Targets->Mappings = New;
 }
 
 static void openStorage(struct Module *M) {
@@ -240,9 +336,14 @@ static void openStorage(struct Module *M) {
   measure(M, Code);
   if (!M->Layout.NumFunctions)
     return;
-  long Address = (uint32_t)M->Layout.Version == RawVersion
-                     ? mapStorage(&M->Storage)
-                     : -CounterLossVersion;
+  if ((uint32_t)M->Layout.Version != RawVersion) {
+    reportLoss(CounterLossVersion);
+    return;
+  }
+  M->Targets = findTargets();
+  M->Mapping = reuseMapping(M);
+  long Address =
+      M->Mapping ? (long)M->Mapping->Header : mapStorage(&M->Storage);
   if (Address < 0) {
     reportLoss(-Address);
     return;
@@ -252,21 +353,26 @@ static void openStorage(struct Module *M) {
   M->Counters = (uint64_t *)(M->Functions + M->Layout.NumFunctions);
   M->Values = (struct CounterFileValue *)(M->Counters + M->Layout.NumCounters);
   M->Kept = (uint64_t *)(M->Values + M->Layout.NumValues);
-  M->Targets = findTargets();
+  M->Blocks.Header = M->Header;
+  M->Blocks.FirstBias =
+      Address + M->Layout.BlocksOffset - (intptr_t)M->SectionCounters;
+  M->Blocks.Size = M->Layout.BlockLength * sizeof(uint64_t);
+  if (!M->Mapping)
+    M->Mapping = createMapping(M);
   if (!isDescribed(M)) {
     M->Layout.Resets = refersTo(Code, (const char *)reset + 1) ||
                        refersTo(Code, (const char *)dump + 1) ||
                        refersTo(Code, (const char *)discard + 1);
     describe(M);
   }
-  if (!M->Header->Resets)
+  M->Layout.Resets = M->Header->Resets;
+  if (!M->Layout.Resets)
     return;
   separate(M);
-  M->IsSameProcess = allocate(sizeof(int));
-  if (!M->IsSameProcess)
+  if (!M->Mapping)
     return;
+  M->IsSameProcess = &M->Mapping->Threads->IsSameProcess;
   *M->IsSameProcess = 1;
-  SYSTEM_CALL(SysMadvise, M->IsSameProcess, sizeof(int), MADV_WIPEONFORK);
 }
 
 /// Returns the records of all copies. There are none if a tool has renamed the
@@ -289,6 +395,7 @@ static void attach(int IsRelocated) {
   for (struct Copy *C = First; C != End; ++C) {
     if (M.Header)
       C->Bias = (intptr_t)M.Counters - (intptr_t)M.SectionCounters;
+    C->PastCounters = M.SectionCounters + M.Layout.NumCounters;
     __atomic_store_n(&C->Module, &M, __ATOMIC_RELEASE);
     __atomic_store_n(&C->IsSettled, !M.IsSameProcess, __ATOMIC_RELEASE);
   }
@@ -305,7 +412,7 @@ static NOINLINE void settle(void) {
     separate(M);
 }
 
-/// Instrumented functions call this first, so counting starts with no
+/// Functions that count atomically call this first, so counting starts with no
 /// constructor, and a forked child is noticed with no handler. Of the names
 /// that LLVM allows for such a call, this one is not used on Linux.
 WEAK void enter(void) __asm__(COUNTER_ENTRY_HOOK);
@@ -320,6 +427,32 @@ static struct Module *activeModule(void) {
     settle();
   struct Module *M = __atomic_load_n(&Own.Module, __ATOMIC_ACQUIRE);
   return M && M->Header ? M : NULL;
+}
+
+/// Returns the bias of the calling thread, or 0 if it must count atomically.
+static intptr_t ownBias(const struct Module *M) {
+  struct Threads *T = __atomic_load_n(&Own.Threads, __ATOMIC_ACQUIRE);
+  return M && T ? findBias(T, M->Blocks) : 0;
+}
+
+static __attribute__((used)) intptr_t update(uint64_t *Counter, uint64_t Step) {
+  intptr_t Bias = ownBias(activeModule());
+  if (Bias)
+    addToOwn(Counter, Bias, Step);
+  else
+    add((uint64_t *)((char *)Counter + Own.Bias), Step);
+  return Bias;
+}
+
+WEAK void updateHook(void) __asm__(COUNTER_UPDATE_HOOK);
+__attribute__((naked)) void updateHook(void) {
+  __asm__(UPDATE_HOOK_BODY("update"));
+}
+
+static void publishThreads(struct Threads *T) {
+  struct Copy *End;
+  for (struct Copy *C = findCopies(&End); C && C != End; ++C)
+    __atomic_store_n(&C->Threads, T, __ATOMIC_RELEASE);
 }
 
 /// A library attaches when it is loaded, since the program may have shut itself
@@ -338,13 +471,24 @@ __attribute__((constructor(102))) static void confirm(void) {
     reportLoss(CounterLossNoSections);
   if (M && !M->HasTargets++)
     addTargets(M);
+  if (M && !Own.Threads && M->Mapping && M->Mapping->IsWipedByFork &&
+      hasThreadPointer())
+    publishThreads(M->Mapping->Threads);
 }
 
-/// Saves the counts of code that was compiled not to use the bias.
+/// Saves the counts of code that was compiled not to use the bias, and leaves
+/// the mapping to the next load. What still runs counts atomically.
 __attribute__((destructor(101))) static void finish(void) {
   struct Module *M = Own.Module;
-  if (M && M->Header && !M->IsFinished++)
-    sweepSection(M);
+  if (!M || !M->Header || M->IsFinished++)
+    return;
+  sweepSection(M);
+  struct Threads *T = Own.Threads;
+  publishThreads(NULL);
+  if (T)
+    releaseBlock(T, M->Blocks);
+  if (M->Mapping)
+    M->Mapping->IsInUse = 0;
 }
 
 static NOINLINE int serve(enum Request Request) {
@@ -367,8 +511,10 @@ static NOINLINE int serve(enum Request Request) {
   return 0;
 }
 
-static void countValue(const struct Module *M, const struct ProfileData *Data,
-                       uint32_t Site, uint64_t Value) {
+/// Returns the slot that counts \p Value, or null if the table is too full.
+static struct CounterFileValue *findValue(const struct Module *M,
+                                          const struct ProfileData *Data,
+                                          uint32_t Site, uint64_t Value) {
   uint64_t Function = Data - M->Data;
   uint64_t Key = mix(Function << 32 | Site, Value) | 1ull << 63;
   for (uint64_t Probe = 0; Probe != MaxProbes; ++Probe) {
@@ -383,21 +529,72 @@ static void countValue(const struct Module *M, const struct ProfileData *Data,
       Slot->Value = Value;
       Owner = Key;
     }
-    if (Owner == Key) {
-      add(&Slot->Count, 1);
+    if (Owner == Key)
+      return Slot;
+  }
+  return NULL;
+}
+
+/// Returns the index of \p Slot in each block, or 0 if it is not to have one.
+static uint64_t placeOf(const struct Module *M, struct CounterFileValue *Slot) {
+  uint64_t Place = __atomic_load_n(&Slot->Place, __ATOMIC_RELAXED);
+  uint64_t Room = M->Layout.BlockLength - M->Layout.NumCounters;
+  uint32_t *NumHot = &M->Header->NumHotValues;
+  if (Place ||
+      __atomic_load_n(&Slot->Count, __ATOMIC_RELAXED) < HotValueCount ||
+      __atomic_load_n(NumHot, __ATOMIC_RELAXED) >= Room)
+    return Place;
+  uint64_t Index = __atomic_fetch_add(NumHot, 1, __ATOMIC_RELAXED);
+  if (Index < Room)
+    __atomic_compare_exchange_n(&Slot->Place, &Place,
+                                M->Layout.NumCounters + Index, 0,
+                                __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  return __atomic_load_n(&Slot->Place, __ATOMIC_RELAXED);
+}
+
+static NOINLINE void countRareValue(uint64_t Value,
+                                    const struct ProfileData *Data,
+                                    uint32_t Site, int IsTarget) {
+  const struct Module *M = activeModule();
+  if (!M)
+    return;
+  intptr_t Bias = ownBias(M);
+  uint64_t Hash =
+      Bias ? hashOfValue(M->Mapping->Threads, Value, Data, Site) : 0;
+  struct CounterFileValue *Slot = findValue(
+      M, Data, Site, IsTarget ? nameOfTarget(M->Targets, Value) : Value);
+  uint64_t Place = Slot && Bias ? placeOf(M, Slot) : 0;
+  if (!Place) {
+    add(Slot ? &Slot->Count : &M->Header->DroppedValues, 1);
+    return;
+  }
+  addToOwn(M->SectionCounters + Place, Bias, 1);
+  __atomic_store_n(M->Mapping->Threads->Recent + (Hash >> (64 - RecentBits)),
+                   Hash + Place - M->Layout.NumCounters, __ATOMIC_RELAXED);
+}
+
+static inline void countValue(uint64_t Value, const struct ProfileData *Data,
+                              uint32_t Site, int IsTarget) {
+  const struct Threads *T = __atomic_load_n(&Own.Threads, __ATOMIC_ACQUIRE);
+  intptr_t Bias = T ? guessBias(T) : 0;
+  if (__builtin_expect(Bias != 0, 1)) {
+    uint64_t Hash = hashOfValue(T, Value, Data, Site);
+    uint64_t Index = __atomic_load_n(T->Recent + (Hash >> (64 - RecentBits)),
+                                     __ATOMIC_RELAXED) -
+                     Hash;
+    if (__builtin_expect(Index < MaxHotValues, 1)) {
+      addToOwn(Own.PastCounters + Index, Bias, 1);
       return;
     }
   }
-  add(&M->Header->DroppedValues, 1);
+  countRareValue(Value, Data, Site, IsTarget);
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 WEAK void __llvm_profile_instrument_target(uint64_t Target,
                                            struct ProfileData *Data,
                                            uint32_t Site) {
-  const struct Module *M = activeModule();
-  if (M)
-    countValue(M, Data, Site, nameOfTarget(M->Targets, Target));
+  countValue(Target, Data, Site, /*IsTarget=*/1);
 }
 
 /// Sizes fall in clang's buckets: 0 to 8, each power of two up to 512, and the
@@ -409,9 +606,7 @@ WEAK void __llvm_profile_instrument_memop(uint64_t Size,
     Size = 513;
   else if (Size > 8 && (Size & (Size - 1)))
     Size = (1ull << (63 - __builtin_clzll(Size))) + 1;
-  const struct Module *M = activeModule();
-  if (M)
-    countValue(M, Data, Site, Size);
+  countValue(Size, Data, Site, /*IsTarget=*/0);
 }
 
 // As in clang's runtime, the interface acts on the module that calls it.
@@ -445,6 +640,8 @@ WEAK int __llvm_profile_write_buffer(char *Buffer) { return serve(Write); }
 
 extern intptr_t __llvm_profile_counter_bias
     __attribute__((alias("Own"), visibility("hidden")));
+extern struct Copy Record __asm__(COUNTER_RECORD) WEAK
+    __attribute__((alias("Own")));
 
 /// This keeps clang's runtime out of a link that asks for it.
 WEAK int __llvm_profile_runtime;
