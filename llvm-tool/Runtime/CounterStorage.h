@@ -83,11 +83,33 @@ static inline long prepareFile(long File, uint64_t Size) {
   return Result;
 }
 
-/// Frees the blocks of processes that ended without a word.
-static inline long freeBlocks(long Address) {
-  for (int I = 0; Address >= 0 && I != CounterFileMaxBlocks; ++I)
+static inline uint32_t countTakenBlocks(long Address) {
+  uint32_t Count = 0;
+  for (int I = 0; I != CounterFileMaxBlocks; ++I)
+    Count += ((struct CounterFileHeader *)Address)->IsBlockTaken[I];
+  return Count;
+}
+
+/// For a process that is alone: all the owners have ended without a word.
+static inline void freeBlocks(long Address) {
+  for (int I = 0; I != CounterFileMaxBlocks; ++I)
     ((struct CounterFileHeader *)Address)->IsBlockTaken[I] = 0;
-  return Address;
+}
+
+/// Closes the mapped \p File, and returns whether its locks are still held. On
+/// overlayfs they are not, so there a free lock does not mean a free file.
+static inline int closeAndKeepLocks(long File, char *Path, char *End) {
+  // No other process locks this very byte.
+  struct RangeLock Lock = {.Type = F_WRLCK, .Length = 1};
+  Lock.Start = mix(SYSTEM_CALL(SysGetpid), (uintptr_t)Path) >> 2;
+  long Result = SYSTEM_CALL(SysFcntl, File, F_OFD_SETLK, &Lock);
+  SYSTEM_CALL(SysClose, File);
+  File = Result ? Result : openFile(Path, End);
+  if (File < 0)
+    return 0;
+  Result = SYSTEM_CALL(SysFcntl, File, F_OFD_GETLK, &Lock);
+  SYSTEM_CALL(SysClose, File);
+  return !Result && Lock.Type == F_WRLCK;
 }
 
 /// These two return an address, or -EAGAIN if the next slot may do. With
@@ -96,11 +118,12 @@ static inline long mapFile(const struct StorageRequest *Request, uint64_t Name,
                            int Slot, int Join) {
   char Path[MaxPath];
   char *End = appendHex(appendText(Path, COUNTS_DIRECTORY "/"), Name);
-  long File = openFile(Path, appendHex(appendText(End, "-"), Slot));
+  End = appendHex(appendText(End, "-"), Slot);
+  long File = openFile(Path, End);
   if (File < 0)
     return File;
   long Result = Join ? 0 : SYSTEM_CALL(SysFlock, File, LOCK_EX | LOCK_NB);
-  int IsAlone = !Join && !Result;
+  int HasLock = !Join && !Result;
   // Where there are no locks, processes can still share.
   if (Result != -EAGAIN && !Request->Replace)
     Result = 0;
@@ -110,8 +133,17 @@ static inline long mapFile(const struct StorageRequest *Request, uint64_t Name,
     Result = SYSTEM_CALL(SysMmap, Request->Replace, Request->Size,
                          PROT_READ | PROT_WRITE,
                          MAP_SHARED | (Request->Replace ? MAP_FIXED : 0), File);
-  SYSTEM_CALL(SysClose, File);
-  return IsAlone ? freeBlocks(Result) : Result;
+  uint32_t Taken = Result >= 0 && HasLock ? countTakenBlocks(Result) : 0;
+  if (!Taken) {
+    SYSTEM_CALL(SysClose, File);
+  } else if (closeAndKeepLocks(File, Path, End)) {
+    freeBlocks(Result);
+  } else if (!Request->Replace &&
+             2 * Taken > ((struct CounterFileHeader *)Result)->NumBlocks) {
+    SYSTEM_CALL(SysMunmap, Result, Request->Size);
+    return -EAGAIN;
+  }
+  return Result;
 }
 
 static inline long mapSegment(const struct StorageRequest *Request,

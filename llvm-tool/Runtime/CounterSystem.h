@@ -23,6 +23,7 @@ enum SystemCall {
   SysClose = BY_TARGET(3, 57),
   SysFallocate = BY_TARGET(285, 47),
   SysFchmod = BY_TARGET(91, 52),
+  SysFcntl = BY_TARGET(72, 25),
   SysFlock = BY_TARGET(73, 32),
   SysFstatat = BY_TARGET(262, 79),
   SysFtruncate = BY_TARGET(77, 46),
@@ -30,6 +31,7 @@ enum SystemCall {
   SysGetpid = BY_TARGET(39, 172),
   SysMadvise = BY_TARGET(28, 233),
   SysMmap = BY_TARGET(9, 222),
+  SysMunmap = BY_TARGET(11, 215),
   SysOpenat = BY_TARGET(257, 56),
   SysPrlimit = BY_TARGET(302, 261),
   SysShmat = BY_TARGET(30, 196),
@@ -51,6 +53,9 @@ enum {
   EINTR = 4,
   EINVAL = 22,
   ENOSPC = 28,
+  F_OFD_GETLK = 36,
+  F_OFD_SETLK = 37,
+  F_WRLCK = 1,
   IPC_CREAT = 01000,
   IPC_STAT = 2,
   LOCK_EX = 2,
@@ -81,6 +86,12 @@ struct FileStatus {
   uint32_t Between[BY_TARGET(5, 7)];
   uint64_t Size;
   uint64_t After[11];
+};
+
+struct RangeLock {
+  int16_t Type, Whence;
+  uint64_t Start, Length;
+  int32_t Process;
 };
 
 struct SegmentStatus {
