@@ -1,5 +1,6 @@
 target_sources(
   LLVMPGOCore PRIVATE
+  BitcodeLists.cpp
   BuildCommand.cpp
   Choices.cpp
   CodeHazards.cpp
@@ -18,6 +19,7 @@ target_sources(
   Link.cpp
   LinkHazards.cpp
   LinkInputs.cpp
+  LTOCache.cpp
   Namesakes.cpp
   Notes.cpp
   ObjectEditor.cpp

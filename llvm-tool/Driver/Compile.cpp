@@ -8,6 +8,7 @@
 
 #include "Driver/Compile.h"
 #include "Analysis/Staleness.h"
+#include "Driver/BitcodeLists.h"
 #include "Driver/CodeHazards.h"
 #include "Driver/CounterRuntime.h"
 #include "Driver/Depfile.h"
@@ -41,7 +42,7 @@ private:
   /// Whether the object will name its functions, which saves a second run of
   /// the front end.
   bool objectListsFunctions() const {
-    return P.counts() && !readsProfile(P.Step) && !hasOwnLTO(Plain.Args);
+    return P.counts() && !readsProfile(P.Step);
   }
   std::string dependOn(StringRef File) { return Inputs.emplace_back(File); }
 
@@ -127,8 +128,7 @@ Error Compilation::choose() {
 /// function since training. The next training will choose for it, so it need
 /// not depend on the profile.
 Expected<bool> Compilation::emitsHotFunction() {
-  bool MayHaveCopy = Choice.Heat == FileChoice::HotIfEmitted;
-  if (MayHaveCopy)
+  if (Choice.Heat == FileChoice::HotIfEmitted)
     dependOn(P.path("functions"));
   else if (!P.HasAllChoices || !isTimed(P.Step))
     return false;
@@ -140,10 +140,9 @@ Expected<bool> Compilation::emitsHotFunction() {
     return File.takeError();
   ObjectSummary Summary(**File);
   // Each program of a group has a main function of its own.
-  return (MayHaveCopy && Summary.IsBitcode) ||
-         any_of(Summary.Defined, [&](StringRef Name) {
-           return Name != "main" && Hot->isHot(Name);
-         });
+  return any_of(Summary.Defined, [&](StringRef Name) {
+    return Name != "main" && Hot->isHot(Name);
+  });
 }
 
 /// What gives static functions the names that the profile has for them.
@@ -232,7 +231,15 @@ Expected<Outcome> Compilation::attempt(Rung R) {
              }))
       Flags.emplace_back("-Werror=frame-larger-than");
   }
-  Expected<Outcome> Result = Plain.with(Flags).run();
+  BuildCommand Command = Plain.with(Flags);
+  // Counters need no debug information, and a backtrace needs only the lines.
+  if (P.counts() && P.Step != Stage::Annotate && R != Rung::Cold &&
+      hasDebugInfo(Plain.Args)) {
+    auto Last = find_if(reverse(Command.Args),
+                        [](StringRef Arg) { return Arg.starts_with("-g"); });
+    Command.Args.insert(Last.base(), "-gline-tables-only");
+  }
+  Expected<Outcome> Result = Command.run();
   if (!Result)
     return Result;
   // A compiler cache replays standard error, so the trace survives a hit.
@@ -249,6 +256,8 @@ Expected<Outcome> Compilation::attempt(Rung R) {
 Expected<Outcome> Compilation::compileCold() {
   Written.Decision = "cold: compiled plainly";
   Expected<Outcome> Result = attempt(Rung::Cold);
+  if (Result && !Result->Succeeded && !isTimed(P.Step))
+    Result = Plain.run();
   if (!Result || !Result->Succeeded)
     return Result;
   Expected<bool> Emits = emitsHotFunction();
@@ -270,8 +279,10 @@ Error Compilation::finishHot(Rung R, std::string WhyNoLTO) {
     if (P.namesModules())
       Traits.ModuleName = ObjectStore::keyOf(Twin);
   }
+  bool IsBitcode = identify_magic((*File)->getBuffer()) == file_magic::bitcode;
   if (objectListsFunctions())
-    if (Error E = listCountedFunctions(**File, Written))
+    if (Error E = IsBitcode ? listCountedBitcode(**File, Written)
+                            : listCountedFunctions(**File, Written))
       return E;
   // GNU ld -r damages the call graph, and lld then refuses the object.
   SmallVector<StringRef> Unwanted = {".llvm.call-graph-profile"};
@@ -280,7 +291,7 @@ Error Compilation::finishHot(Rung R, std::string WhyNoLTO) {
   if (Error E = writeWithoutSections(Object, **File, Unwanted))
     return E;
   // The link that runs a project's own LTO is ours, and adds the runtime.
-  if (P.counts() && identify_magic((*File)->getBuffer()) != file_magic::bitcode)
+  if (P.counts() && !IsBitcode)
     if (Error E = embedCounterRuntime(P.CounterRuntime, Object))
       return E;
   Written.Decision = readsProfile(P.Step) ? "hot" : "trained";
@@ -371,7 +382,11 @@ Expected<Outcome> Compilation::compileAfresh() {
       return Plain.run();
     if (Error E = choose())
       return E;
-    return Choice.Heat == FileChoice::Hot ? compileHot() : compileCold();
+    // Which copies a project's own LTO emits shows only at the link.
+    bool IsHot =
+        Choice.Heat == FileChoice::Hot ||
+        (Choice.Heat == FileChoice::HotIfEmitted && hasOwnLTO(Plain.Args));
+    return IsHot ? compileHot() : compileCold();
   };
   Expected<Outcome> Result = Compile();
   Written.Unit = Choice.IsQualified ? StringRef(Written.Source)
@@ -416,6 +431,10 @@ Expected<bool> Compilation::run() {
   for (const std::string &OldKey : OldKeys)
     if (!OldKey.empty() && OldKey != Key)
       ObjectStore(P.Directory).remove(OldKey);
+  if (P.counts())
+    Written.Milliseconds =
+        std::to_string((std::chrono::system_clock::now() - Start) /
+                       std::chrono::milliseconds(1));
   if (Error E = Written.save(Object))
     return E;
   if (!remembersCommand())

@@ -82,6 +82,9 @@ struct FlagOptions {
   /// Keep hot code in the sections that a plain build has it in, which a linker
   /// script may name.
   bool KeepsSections = false;
+  /// Spend less time on the code once its last counters are in, as it will run
+  /// only briefly.
+  bool IsHasty = false;
   /// Have the compiler print what Staleness.h needs.
   bool TraceMatching = false;
   /// Let recordings of production be matched with cold files too.

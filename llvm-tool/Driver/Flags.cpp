@@ -118,7 +118,8 @@ void FlagTable::addProfile() {
 /// What measures as a gain across programs, once there is a profile.
 void FlagTable::addDefaults() {
   optimizer("-hot-callsite-threshold=10000");
-  optimizer("-enable-ext-tsp-block-placement");
+  if (Opts.Step == Stage::Use)
+    optimizer("-enable-ext-tsp-block-placement");
   if (Opts.hasPasses())
     compile({"-fpass-plugin=" + Opts.Plugin});
 }
@@ -192,6 +193,9 @@ FlagTable::FlagTable(const FlagOptions &Opts) : Opts(Opts), LTO(Opts.LTO) {
   if (!Opts.readsProfile())
     return;
   addProfile();
+  if (Opts.IsHasty)
+    for (StringRef Option : hastyOptions())
+      optimizer(Option.str());
   if (Opts.KeepsSections)
     optimizer("-profile-guided-section-prefix=false");
   if (Opts.IsCautious) {
@@ -204,6 +208,22 @@ FlagTable::FlagTable(const FlagOptions &Opts) : Opts(Opts), LTO(Opts.LTO) {
 
 BuildFlags pgo::flagsFor(const FlagOptions &Opts) {
   return FlagTable(Opts).Flags;
+}
+
+ArrayRef<StringLiteral> pgo::hastyOptions() {
+  // The fast register allocator would make frames several times as large.
+  static constexpr StringLiteral Options[] = {"-fast-isel",
+                                              "-disable-lsr",
+                                              "-enable-misched=false",
+                                              "-disable-block-placement",
+                                              "-disable-machine-licm",
+                                              "-disable-machine-cse",
+                                              "-disable-machine-sink",
+                                              "-disable-branch-fold",
+                                              "-disable-early-taildup",
+                                              "-disable-copyprop",
+                                              "-disable-peephole"};
+  return Options;
 }
 
 std::vector<std::string> pgo::boltLinkFlags() {

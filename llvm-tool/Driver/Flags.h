@@ -20,6 +20,10 @@ BuildFlags flagsFor(const FlagOptions &Opts);
 /// for a mode that counts.
 std::vector<std::string> samplingMarks(Mode Method);
 
+/// The options for FlagOptions::IsHasty. They act in the code generator alone,
+/// and so change no count.
+ArrayRef<StringLiteral> hastyOptions();
+
 /// What BOLT needs of a file that it is to rewrite, besides the Link flags.
 std::vector<std::string> boltLinkFlags();
 

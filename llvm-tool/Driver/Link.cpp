@@ -6,6 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Driver/Link.h"
+#include "Driver/CountingFlags.h"
+#include "Driver/LTOCache.h"
 #include "Driver/LinkHazards.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -64,8 +66,10 @@ bool Linker::mayDropCounters() const {
          });
 }
 
+/// \p Flags are those for LTO, if the link is to run that.
 Expected<Outcome> Linker::linkWith(ArrayRef<std::string> Flags,
                                    ArrayRef<std::string> LastFlags) {
+  bool RunsLTO = !Flags.empty();
   BuildCommand Command = Plain.with(Flags);
   // Recordings, and copies of what is trained, are known by the build ID.
   if (P.Step != Stage::Plain && (P.IsSampled || !isTimed(P.Step)))
@@ -74,14 +78,17 @@ Expected<Outcome> Linker::linkWith(ArrayRef<std::string> Flags,
   if (any_of(Inputs.Objects, isReplaced))
     if (Error E = Inputs.replaceIn(Command, Scratch).moveInto(Command))
       return E;
+  auto Run = [&](const BuildCommand &Link) {
+    return RunsLTO ? runWithLTOCache(P, Link) : Link.run();
+  };
   if (mayDropCounters()) {
     // Not every linker has it.
     BuildCommand Dropping = Command;
     Dropping.Args.emplace_back("-Wl,-z,start-stop-gc");
-    if (Expected<Outcome> Result = Dropping.run(); !Result || Result->Succeeded)
+    if (Expected<Outcome> Result = Run(Dropping); !Result || Result->Succeeded)
       return Result;
   }
-  return Command.run();
+  return Run(Command);
 }
 
 Expected<Outcome> Linker::linkWithLTO(bool IsOwn) {
@@ -101,10 +108,14 @@ Expected<Outcome> Linker::linkWithLTO(bool IsOwn) {
   auto IsOfStaleness = [](StringRef Line) {
     return Line.contains("function control flow change detected");
   };
-  Expected<Outcome> Result = linkWith(Flags);
+  std::vector<std::string> Last;
+  if (P.Step == Stage::CSGenerate && !P.Plugin.empty())
+    Last = lastCountingFlags(Plain.Args);
+  Expected<Outcome> Result = linkWith(Flags, Last);
   if (!Result || !Result->takeLines(IsOfStaleness) || Result->Succeeded)
     return Result;
-  Result = linkWith(Flags, {"-Wl,--no-fatal-warnings"});
+  Last.emplace_back("-Wl,--no-fatal-warnings");
+  Result = linkWith(Flags, Last);
   if (Result)
     Result->takeLines(IsOfStaleness);
   return Result;

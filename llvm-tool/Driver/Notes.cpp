@@ -8,11 +8,9 @@ using namespace llvm;
 using namespace llvm::pgo;
 
 static constexpr std::pair<StringLiteral, std::string Notes::*> Texts[] = {
-    {"decision", &Notes::Decision},
-    {"source", &Notes::Source},
-    {"unit", &Notes::Unit},
-    {"left-alone", &Notes::LeftAloneFor},
-    {"options", &Notes::Options}};
+    {"decision", &Notes::Decision}, {"source", &Notes::Source},
+    {"unit", &Notes::Unit},         {"left-alone", &Notes::LeftAloneFor},
+    {"options", &Notes::Options},   {"milliseconds", &Notes::Milliseconds}};
 static constexpr std::pair<StringLiteral, std::vector<std::string> Notes::*>
     Lists[] = {{"global", &Notes::Globals},
                {"local", &Notes::Locals},

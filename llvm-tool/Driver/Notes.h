@@ -25,6 +25,8 @@ struct Notes {
   std::string LeftAloneFor;
   /// The project's options that shape the file's code.
   std::string Options;
+  /// How long it took to compile, if it counts.
+  std::string Milliseconds;
 
   /// The functions that it defines, if they were listed. Other files may have
   /// copies of the shared ones, which are inline functions and templates.

@@ -77,6 +77,12 @@ static std::vector<std::string> withoutLTO(std::vector<std::string> Flags) {
 }
 
 static std::vector<std::string> compileFlags(FlagOptions Opts, Rung R) {
+  if (R == Rung::Cold && Opts.IsHasty) {
+    std::vector<std::string> Words;
+    for (StringRef Option : hastyOptions())
+      append_values(Words, "-mllvm", Option.str());
+    return Words;
+  }
   if (R == Rung::Cold)
     return Opts.MarksColdFiles ? samplingMarks(Opts.Method)
                                : std::vector<std::string>();
@@ -91,14 +97,19 @@ static std::vector<std::string> compileFlags(FlagOptions Opts, Rung R) {
 }
 
 Error Plan::save(const FlagOptions &Opts) const {
+  std::ignore = sys::fs::remove_directories(ltoCache());
   // A build tool takes a missing file for a changed one.
   for (const std::string &File : files())
     if (!sys::fs::exists(File))
       if (Error E = writeFileIfChanged(File, ""))
         return E;
-  for (Rung R : Rungs)
-    if (Error E = writeResponseFile(flagFile(R), compileFlags(Opts, R)))
+  for (Rung R : Rungs) {
+    FlagOptions Own = Opts;
+    // A builder that decides itself what to compile again may ship cold files.
+    Own.IsHasty &= R != Rung::Cold || !KeepsDepfiles;
+    if (Error E = writeResponseFile(flagFile(R), compileFlags(Own, R)))
       return E;
+  }
   // Even with LTO off, a link may have the project's own.
   FlagOptions Linking = Opts;
   if (Linking.LTO == LTOKind::Off)

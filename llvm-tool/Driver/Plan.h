@@ -28,7 +28,8 @@ enum class Rung {
   Native,
   /// Also without our passes, and with no more inlining than in a plain build.
   Cautious,
-  /// What a cold file gets, which is nothing unless production is sampled.
+  /// What a cold file gets, which is nothing in the build that ships,
+  /// unless production is sampled.
   Cold,
 };
 
@@ -97,6 +98,8 @@ struct Plan {
   std::string flagFile(Rung R) const;
   /// The form of the profile that the compiler is given.
   std::string compilerProfile() const { return path("compiler.profile"); }
+  /// See LTOCache.h.
+  std::string ltoCache() const { return path("lto-cache"); }
   /// All that the loop writes for a build to depend on.
   std::vector<std::string> files() const;
   /// Whether the plug-in, even with its passes off, gives each hot file's

@@ -7,9 +7,11 @@
 #include "Driver/Namesakes.h"
 #include "Driver/Toolchain.h"
 #include "Loop/Builder.h"
+#include "Loop/Transcript.h"
 #include "Support/Files.h"
 #include "Support/Resources.h"
 #include "Support/Stamp.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -66,6 +68,22 @@ static Error chooseFiles(Plan &P, StringRef Profile, ArrayRef<Notes> Trained) {
   if (Error E = Hot->save(P))
     return E;
   return saveChoices(P.Directory, Choices);
+}
+
+/// Hasty code is compiled in about two thirds of the time, and takes up to
+/// twice as long to run.
+static bool isHasteWorthwhile(const Group &G, ArrayRef<Notes> Trained) {
+  std::optional<Transcript> First =
+      expectedToOptional(Transcript::read(G.transcriptFile()));
+  if (!First)
+    return false;
+  double Running = 0, Compiling = 0;
+  for (const RunOutput &Run : First->Runs)
+    Running += Run.Seconds;
+  for (const Notes &File : Trained)
+    if (unsigned Milliseconds; to_integer(File.Milliseconds, Milliseconds))
+      Compiling += Milliseconds / 1000.0;
+  return Running < Compiling / 3;
 }
 
 Error pgo::writePlan(const Group &G, StringRef Directory, Stage Step,
@@ -125,7 +143,9 @@ Error pgo::writePlan(const Group &G, StringRef Directory, Stage Step,
       if (Error E = joinNamesakes(Profile, P.path(JoinedProfile)).takeError())
         return E;
     std::string Named = asNamedIn(Directory, Profile);
-    if (Error E = chooseFiles(P, Named, Notes::readList(Trained)))
+    std::vector<Notes> Files = Notes::readList(Trained);
+    Opts.IsHasty = Step == Stage::CSGenerate && isHasteWorthwhile(G, Files);
+    if (Error E = chooseFiles(P, Named, Files))
       return E;
     // Cold files are not among the choices.
     bool IsForOneFile = readChoices(Directory).size() == 1;
