@@ -4,7 +4,8 @@ llvm_pgo_add_data(
   ${package_dir} AddPGOTarget.cmake LLVMPGOConfig.cmake LLVMPGOGroups.cmake
   LLVMPGODriver.cmake LLVMPGOManifest.cmake LLVMPGONested.cmake
   LLVMPGONestedStart.cmake LLVMPGOToolchain.cmake LLVMPGOWiring.cmake
-  LLVMPGOBolt.cmake LLVMPGOChecks.cmake LLVMPGOTargets.cmake)
+  LLVMPGOBolt.cmake LLVMPGOChecks.cmake LLVMPGOTargets.cmake
+  LLVMPGOExternal.cmake)
 
 include(CMakePackageConfigHelpers)
 set(version "${PROJECT_BINARY_DIR}/${package_dir}/LLVMPGOConfigVersion.cmake")

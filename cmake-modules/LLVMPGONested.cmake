@@ -1,12 +1,13 @@
 # What add_pgo_target does in a nested build, which llvm-pgo configures in
-# <stage>/build to make one stage of one group. Other groups are built plainly.
+# a mirror of the sources to make a stage of one group. Other groups are built
+# plainly. llvm-tool/Builders/Nested/Mirror.h describes the mirror.
 
-# Keeps the target's file inside this build, where the project sends it to a
+# Keeps the target's file inside the mirror, where the project sends it to a
 # fixed directory. Files that were side by side stay so.
-function(_llvm_pgo_confine_output target)
+function(_llvm_pgo_confine_output target mirror)
   get_property(type TARGET ${target} PROPERTY TYPE)
   get_property(home TARGET ${target} PROPERTY BINARY_DIR)
-  cmake_path(IS_PREFIX CMAKE_BINARY_DIR "${home}" NORMALIZE inside)
+  cmake_path(IS_PREFIX mirror "${home}" NORMALIZE inside)
   if(NOT inside)
     _llvm_pgo_fail(${LLVM_PGO_NESTED_GROUP} "${target} is compiled in ${home}, \
 where training would overwrite it. Give add_subdirectory a directory below \
@@ -35,10 +36,9 @@ CMAKE_BINARY_DIR.")
   if(NOT path MATCHES "^\\$<")
     cmake_path(ABSOLUTE_PATH path BASE_DIRECTORY "${home}" NORMALIZE)
   endif()
-  string(FIND "${path}" "${CMAKE_BINARY_DIR}" position)
+  string(FIND "${path}" "${mirror}" position)
   if(position EQUAL -1)
-    set_property(TARGET ${target} PROPERTY ${property}
-                 "${CMAKE_BINARY_DIR}/llvm-pgo-outputs/${path}")
+    set_property(TARGET ${target} PROPERTY ${property} "${mirror}/${path}")
   endif()
 endfunction()
 
@@ -56,17 +56,15 @@ function(_llvm_pgo_drop_conflicting_options target)
   endforeach()
 endfunction()
 
-# Lists the targets' files, for llvm-pgo to know their copies by.
-function(_llvm_pgo_list_outputs file targets)
-  set(files "")
-  foreach(target IN LISTS targets)
-    get_property(type TARGET ${target} PROPERTY TYPE)
-    if(NOT type MATCHES "^(OBJECT|INTERFACE)")
-      string(APPEND files "$<TARGET_FILE:${target}>\n")
-    endif()
-  endforeach()
-  file(GENERATE OUTPUT "${file}" CONTENT "${files}"
-       CONDITION "$<CONFIG:${LLVM_PGO_NESTED_CONFIG}>")
+# Has __FILE__ and debug information name the files that the mirror copies.
+function(_llvm_pgo_name_real_paths target mirror)
+  get_property(type TARGET ${target} PROPERTY TYPE)
+  # The option cannot spell a path with an equals sign.
+  if(NOT type MATCHES "^INTERFACE" AND NOT mirror MATCHES "=")
+    target_compile_options(
+      ${target} BEFORE PRIVATE
+      "$<$<COMPILE_LANGUAGE:C,CXX>:-ffile-prefix-map=${mirror}/=/>")
+  endif()
 endfunction()
 
 # Sets this build up, with the target llvm-pgo-nested for all that it needs.
@@ -77,7 +75,7 @@ function(_llvm_pgo_wire_nested_build)
     if(NOT LLVM_PGO_NESTED_GROUP IN_LIST ROOTS)
       continue()
     endif()
-    cmake_path(GET CMAKE_BINARY_DIR PARENT_PATH directory)
+    set(directory "${LLVM_PGO_NESTED_DIRECTORY}")
     _llvm_pgo_list_targets(targets)
     set(training TRUE)
     if(LLVM_PGO_NESTED_STAGE MATCHES "^(plain|use)$")
@@ -89,7 +87,8 @@ function(_llvm_pgo_wire_nested_build)
       if(type MATCHES "^(EXECUTABLE|SHARED|MODULE)")
         list(APPEND linked ${target})
       endif()
-      _llvm_pgo_confine_output(${target})
+      _llvm_pgo_confine_output(${target} "${directory}/mirror")
+      _llvm_pgo_name_real_paths(${target} "${directory}/mirror")
       if(LLVM_PGO_NESTED_STAGE MATCHES "generate|annotate")
         _llvm_pgo_drop_conflicting_options(${target})
       endif()
@@ -97,7 +96,6 @@ function(_llvm_pgo_wire_nested_build)
     _llvm_pgo_drive_compiles("${MEMBERS}" "${directory}" 1)
     # The group's code may be trained in any program, such as a test.
     _llvm_pgo_drive_links("${linked}" "${directory}" 1)
-    _llvm_pgo_list_outputs("${directory}/outputs" "${targets}")
 
     _llvm_pgo_write_manifest(used ${group} "${directory}/manifest"
                              "$<CONFIG:${LLVM_PGO_NESTED_CONFIG}>" ${training})

@@ -18,5 +18,6 @@ target_sources(
   Show.cpp
   StepCheck.cpp
   StepCompare.cpp
+  StepEnvironment.cpp
   StepReport.cpp
   StepUpdate.cpp)

@@ -25,5 +25,6 @@ static Error runStepUpdate() {
   auto Build = NestedBuilder::open(Path);
   if (!Build)
     return Build.takeError();
-  return updateGroup((*Build)->group(), Force);
+  auto Update = [&] { return updateGroup((*Build)->group(), Force); };
+  return Force == Forced::Nothing ? (*Build)->watching(Update) : Update();
 }

@@ -82,10 +82,13 @@ void RunOutput::addLine(StringRef Line, StringRef GroupDirectory,
   }
   std::string Text;
   for (size_t At; (At = Line.find(GroupDirectory)) != StringRef::npos;) {
-    Text.append(Line.take_front(At)).append(BinaryDir);
-    // What follows is "/<stage>/build".
+    Text += Line.take_front(At);
+    // What follows is "/<stage>/mirror", and then the real path.
     Line = Line.substr(At + GroupDirectory.size() + 1).split('/').second;
-    Line.consume_front("build");
+    if (!Line.consume_front("mirror")) {
+      Text += BinaryDir;
+      Line.consume_front("build");
+    }
   }
   Text += Line;
   for (unsigned char C : withoutTimes(Text)) {

@@ -1,7 +1,16 @@
 target_sources(
   LLVMPGOCore PRIVATE
+  BuildFiles.cpp
   CacheForwarding.cpp
+  ConfigureTrace.cpp
+  Destinations.cpp
+  Environment.cpp
+  FileCopy.cpp
   Injection.cpp
   Manifest.cpp
+  Mirror.cpp
   NestedBuilder.cpp
-  Preset.cpp)
+  NestedTree.cpp
+  Preset.cpp
+  Repository.cpp
+  Watch.cpp)

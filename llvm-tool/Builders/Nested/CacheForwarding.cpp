@@ -1,9 +1,8 @@
 //===- CacheForwarding.cpp - The outer build's cache, for a nested one ----===//
 //
-// A path into the outer build is either somewhere that the project writes,
-// which the nested build must have its own of, or something that was put there
-// for it to find, such as a package manager's toolchain file and libraries.
-// The second kind is recognized and kept; everything else is moved.
+// A path into the sources or the outer build may be somewhere that the project
+// writes, so it is moved to the mirror. Only programs, and what a package
+// manager has provided, are used where they are.
 //
 //===----------------------------------------------------------------------===//
 
@@ -60,43 +59,36 @@ static bool isCheckResult(const CacheEntry &Entry) {
                       Entry.Name);
 }
 
-static bool isInput(const CacheEntry &Entry) {
+static bool isUsedInPlace(const CacheEntry &Entry, const Mirror &Sources) {
+  static const Regex Tools("^(CMAKE_(PREFIX|FIND_ROOT)_PATH|CMAKE_SYSROOT|"
+                           "CMAKE_TOOLCHAIN_FILE|_?VCPKG_.*|LLVMPGO_DIR)$");
   static const Regex SearchPath(
-      "^(CMAKE_(PREFIX|MODULE|FIND_ROOT|INCLUDE|LIBRARY|PROGRAM)_PATH|"
-      "CMAKE_SYSROOT|CMAKE_PROJECT_.*INCLUDE.*|FETCHCONTENT_SOURCE_DIR_.*|"
-      "_?VCPKG_.*|.*_ROOT)$");
-  return SearchPath.match(Entry.Name) ||
-         sys::fs::is_regular_file(Entry.Value) ||
-         Entry.Help == "Path to a file." ||
-         !listFiles(Entry.Value, "Config.cmake").empty() ||
-         !listFiles(Entry.Value, "-config.cmake").empty();
-}
-
-static std::string remap(const CacheEntry &Entry, const Group &Outer,
-                         StringRef NestedDir) {
-  StringRef Rest = Entry.Value, From = Outer.BinaryDir;
+      "^(CMAKE_(MODULE|INCLUDE|LIBRARY|PROGRAM)_PATH|"
+      "CMAKE_PROJECT_.*INCLUDE.*|FETCHCONTENT_SOURCE_DIR_.*|.*_ROOT)$");
+  StringRef Value = Entry.Value;
+  if (Tools.match(Entry.Name) || sys::fs::can_execute(Value))
+    return true;
   // FetchContent's stand-ins for packages are the nested build's to make.
-  if (!Rest.contains(From) ||
-      (isInput(Entry) && !Rest.contains("/CMakeFiles/pkgRedirects")))
-    return Rest.str();
-  std::string Result;
-  for (size_t At; (At = Rest.find(From)) != StringRef::npos;) {
-    StringRef Path = Rest.substr(At), After = Path.drop_front(From.size());
-    bool Whole = After.empty() || StringRef("/;:, \"'").contains(After[0]);
-    // The sources may lie in the build directory, or be it.
-    bool IsSource =
-        isWithin(Outer.SourceDir, From) && Path.starts_with(Outer.SourceDir);
-    Result += Rest.take_front(At);
-    Result += Whole && !IsSource ? NestedDir : From;
-    Rest = After;
-  }
-  return Result + Rest.str();
+  if (!Sources.isInBuild(Value) || Sources.covers(Value) ||
+      Value.contains("/CMakeFiles/pkgRedirects"))
+    return false;
+  return SearchPath.match(Entry.Name) || Entry.Help.starts_with("Path to a ") ||
+         !listFiles(Value, "Config.cmake").empty() ||
+         !listFiles(Value, "-config.cmake").empty();
 }
 
-Expected<std::string> pgo::forwardCache(const Group &Outer, StringRef NestedDir,
+static std::string remap(const CacheEntry &Entry, Mirror &Sources) {
+  if (!Entry.Value.contains('/') || isUsedInPlace(Entry, Sources))
+    return Entry.Value.str();
+  if (Sources.isInBuild(Entry.Value) && sys::fs::is_regular_file(Entry.Value))
+    Sources.addRoot(Entry.Value);
+  return Sources.withCopiedPaths(Entry.Value);
+}
+
+Expected<std::string> pgo::forwardCache(StringRef BinaryDir, Mirror &Sources,
                                         ArrayRef<std::string> Overrides,
                                         bool ShareChecks) {
-  auto File = readFile(pathIn(Outer.BinaryDir, "CMakeCache.txt"));
+  auto File = readFile(pathIn(BinaryDir, "CMakeCache.txt"));
   if (!File)
     return File.takeError();
   std::string Text;
@@ -107,7 +99,7 @@ Expected<std::string> pgo::forwardCache(const Group &Outer, StringRef NestedDir,
     if (Entry.Type == "STATIC" || Entry.Name.starts_with("LLVM_PGO_"))
       continue;
     if (Entry.Type != "INTERNAL" || (ShareChecks && isCheckResult(Entry)))
-      Add(Entry, remap(Entry, Outer, NestedDir));
+      Add(Entry, remap(Entry, Sources));
   }
   for (const CacheEntry &Entry : map_range(Overrides, parseEntry))
     Add(Entry, "'" + Entry.Value + "'");

@@ -1,6 +1,7 @@
 //===- Manifest.cpp - What CMake says about a group -----------------------===//
 
 #include "Builders/Nested/Manifest.h"
+#include "Builders/Nested/FileCopy.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/Records.h"
@@ -68,18 +69,19 @@ static bool readRecord(Manifest &M, Workload &Next, StringRef Key,
                        .Case("last-link", &M.Links.LastLink)
                        .Default(nullptr)) {
     *Text = First;
-  } else if (auto *List =
-                 StringSwitch<std::vector<std::string> *>(Key)
-                     .Case("compiler", &G.Compiler)
-                     .Case("compiler-paths", &G.CompilerPaths)
-                     .Case("bolt-targets", &M.Links.BoltTargets)
-                     .Case("configure-environment", &M.CMake.Environment)
-                     .Case("nested-cache", &M.CMake.NestedCache)
-                     .Case("train-cache", &M.CMake.TrainCache)
-                     .Case("test-lists", &M.CMake.TestLists)
-                     .Case("programs", &M.Built.Runs.Programs)
-                     .Case("depends", &M.Built.Runs.Depends)
-                     .Default(nullptr)) {
+  } else if (auto *List = StringSwitch<std::vector<std::string> *>(Key)
+                              .Case("compiler", &G.Compiler)
+                              .Case("compiler-paths", &G.CompilerPaths)
+                              .Case("bolt-targets", &M.Links.BoltTargets)
+                              .Case("fetched", &M.CMake.Fetched)
+                              .Case("downloads", &M.CMake.DownloadDirectories)
+                              .Case("outputs", &M.CMake.Outputs)
+                              .Case("nested-cache", &M.CMake.NestedCache)
+                              .Case("train-cache", &M.CMake.TrainCache)
+                              .Case("test-lists", &M.CMake.TestLists)
+                              .Case("programs", &M.Built.Runs.Programs)
+                              .Case("depends", &M.Built.Runs.Depends)
+                              .Default(nullptr)) {
     List->insert(List->end(), Values.begin(), Values.end());
   } else if (auto *Switch =
                  StringSwitch<bool *>(Key)
@@ -137,4 +139,19 @@ Expected<Manifest> Manifest::read(StringRef Path) {
   M.Built.Directory = M.Declared.Directory =
       sys::path::parent_path(absolutePath(Path));
   return M;
+}
+
+void Manifest::adoptWorkloads(StringRef Prefix, const Group &Outer) {
+  auto Adopt = [&](ProcessSpec &Command) {
+    if (isWithin(Command.Directory, Outer.SourceDir) &&
+        !isWithin(Command.Directory, Prefix))
+      Command.Directory.insert(0, Prefix);
+    for (std::string &Word : Command.Args)
+      if (StringRef(Word).starts_with("/") && holdsCode(Prefix + Word))
+        Word.insert(0, Prefix);
+  };
+  for (Workload &W : Built.Runs.Training)
+    Adopt(W.Command);
+  if (Built.Runs.Benchmark)
+    Adopt(Built.Runs.Benchmark->Command);
 }

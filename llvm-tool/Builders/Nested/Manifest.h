@@ -19,10 +19,14 @@ struct CMakeSettings {
   std::string Program;
   std::string Generator;
   std::string Config;
-  std::vector<std::string> Environment;
   /// Cache entries for every nested build, and for the training builds alone.
   std::vector<std::string> NestedCache;
   std::vector<std::string> TrainCache;
+  /// What FetchContent and ExternalProject have downloaded and unpacked.
+  std::vector<std::string> Fetched;
+  std::vector<std::string> DownloadDirectories;
+  /// The files of all of a nested build's targets.
+  std::vector<std::string> Outputs;
   bool TrainsOnTests = false;
   /// The files in which CMake lists the tests, if training uses them.
   std::vector<std::string> TestLists;
@@ -47,6 +51,10 @@ struct Manifest {
   std::string Settings;
 
   static Expected<Manifest> read(StringRef Path);
+
+  /// Has the workloads of a nested build use its mirror at \p Prefix, where
+  /// they name a directory or a program of the build \p Outer by its real path.
+  void adoptWorkloads(StringRef Prefix, const Group &Outer);
 };
 
 } // namespace llvm::pgo

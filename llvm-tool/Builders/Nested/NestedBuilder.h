@@ -1,7 +1,6 @@
 //===- NestedBuilder.h - A CMake project, built again ---------------------===//
 //
-// In a stage's directory, build/ is its CMake build, and manifest is what that
-// build wrote.
+// Each stage is built in a mirror of the sources, as NestedTree.h describes.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,6 +19,9 @@ public:
 
   Group &group() { return Outer.Declared; }
   const LinkDuties &links() const { return Outer.Links; }
+  /// Runs \p Step, which every build does and which mostly has nothing to do.
+  /// Its nested builds need not look at files that they are not known to read.
+  Error watching(function_ref<Error()> Step);
 
   Expected<Product> build(const Group &G, Stage Step,
                           StringRef Directory) override;
@@ -34,13 +36,8 @@ public:
   std::string retrainingCommand() const override;
 
 private:
-  Error configure(Stage Step, StringRef Directory);
-  Error compile(Stage Step, StringRef Directory);
-  Error runCMake(const Twine &What, StringRef Directory,
-                 std::vector<std::string> Args,
-                 std::function<void(StringRef)> OnLine = nullptr);
-
   Manifest Outer;
+  bool TrustsWatch = false;
 };
 
 } // namespace llvm::pgo

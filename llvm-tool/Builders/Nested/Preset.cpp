@@ -6,11 +6,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Builders/Nested/Preset.h"
+#include "Builders/Nested/Environment.h"
 #include "Support/Files.h"
 #include "Support/Process.h"
 #include "Support/Records.h"
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -55,11 +55,6 @@ Expected<Preset> Preset::read(StringRef CMake, StringRef SourceDir,
           Result.BinaryDir = R[0];
       }))
     return E;
-  auto File = readFile(pathIn(Scratch, "environment"));
-  if (!File)
-    return File.takeError();
-  for (StringRef Entry : split((*File)->getBuffer(), '\0'))
-    if (auto [Variable, Value] = Entry.split('='); !Variable.empty())
-      Result.Environment[Variable] = Value;
+  Result.Environment = readEnvironmentBlock(pathIn(Scratch, "environment"));
   return Result;
 }
