@@ -8,10 +8,14 @@
 function(_llvm_pgo_drive_compiles targets directory condition)
   get_property(tool GLOBAL PROPERTY _llvm_pgo_tool)
   set(condition "$<AND:${condition},$<COMPILE_LANGUAGE:C,CXX>>")
+  set(marker "$<${condition}:@${directory}/llvm-pgo.rsp>")
+  # The private options of a library of C++ modules are exported too.
+  if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.26)
+    set(marker "$<BUILD_LOCAL_INTERFACE:${marker}>")
+  endif()
   # This loop runs for thousands of targets, so it calls no function.
   foreach(target IN LISTS targets)
-    target_compile_options(${target} BEFORE PRIVATE
-                           "$<${condition}:@${directory}/llvm-pgo.rsp>")
+    target_compile_options(${target} BEFORE PRIVATE "${marker}")
     # This older kind of launcher comes first, and must get the compiler.
     get_property(rule TARGET ${target} PROPERTY RULE_LAUNCH_COMPILE)
     if(rule)

@@ -56,6 +56,7 @@ function(_llvm_pgo_find_link_flags result target)
   string(REGEX REPLACE " (-Wl,|-Xlinker +|-T *)(\"[^\"]*\"|[^ ])+" "" flags
                        " ${CMAKE_EXE_LINKER_FLAGS}")
   separate_arguments(flags UNIX_COMMAND "${flags}")
+  list(FILTER flags EXCLUDE REGEX "^LINKER:")
   get_property(options TARGET ${target} PROPERTY LINK_OPTIONS)
   list(FILTER options INCLUDE REGEX "^(-fuse-ld|--ld-path)=")
   get_property(type TARGET ${target} PROPERTY LINKER_TYPE)

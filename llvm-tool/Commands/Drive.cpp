@@ -69,11 +69,14 @@ static Expected<bool> linkTarget(const Plan &P, const BuildCommand &Command) {
 }
 
 static Error runDrive() {
-  if (commandWords().empty())
+  // A launcher that is a generator expression may have come to nothing.
+  ArrayRef<std::string> Words =
+      ArrayRef(commandWords()).drop_while(std::mem_fn(&std::string::empty));
+  if (Words.empty())
     return makeError("no command to run", "give one after --");
-  BuildCommand Command = BuildCommand::parse(commandWords());
+  BuildCommand Command = BuildCommand::parse(Words);
   if (Command.PlanDirectory.empty())
-    return runInPlaceOfUs(commandWords());
+    return runInPlaceOfUs(Words);
   Expected<Plan> P = Plan::read(Command.PlanDirectory);
   if (!P)
     return P.takeError();

@@ -7,6 +7,7 @@ target_sources(
   Environment.cpp
   FileCopy.cpp
   Injection.cpp
+  InstalledLibraries.cpp
   Manifest.cpp
   Mirror.cpp
   NestedBuilder.cpp

@@ -2,6 +2,7 @@
 
 #include "Builders/Nested/Injection.h"
 #include "Builders/Nested/CacheForwarding.h"
+#include "Builders/Nested/InstalledLibraries.h"
 #include "Builders/Nested/Preset.h"
 #include "Driver/Toolchain.h"
 #include "Support/Diagnostics.h"
@@ -62,7 +63,8 @@ static std::string injectedCode(const InjectionOptions &Opts) {
     AddCommand(Opts.TrainOnTests ? "TRAIN_TESTS" : "TRAIN", Opts.Command);
   if (!Opts.Benchmark.empty())
     AddCommand("BENCHMARK", Opts.Benchmark);
-  OS << ")\ncmake_policy(POP)\n";
+  // CMake would warn of the compiler of a language that is not used.
+  OS << ")\ncmake_policy(POP)\nset(_llvm_pgo_used \"${CMAKE_C_COMPILER}${CMAKE_CXX_COMPILER}\")\n";
   return Code;
 }
 
@@ -112,7 +114,7 @@ configureArguments(const InjectionOptions &Opts, const Preset &Given,
   if (!is_contained(split(Includes, ';'), Injected))
     Includes += (Includes.empty() ? Injected : ";" + Injected).str();
   Args.insert(Args.end(), {"-DCMAKE_PROJECT_TOP_LEVEL_INCLUDES=" + Includes,
-                           "-DLLVM_PGO=ON", "--no-warn-unused-cli"});
+                           "-DLLVM_PGO=ON"});
   return Args;
 }
 
@@ -203,6 +205,7 @@ static Error build(const InjectionOptions &Opts, StringRef Config) {
   Targets.push_back(Name + "-pgo-check");
   if (Error E = Run(Targets))
     return E;
+  warnOfPlainLibraries(Opts.BinaryDir, Config);
   // One at a time, as some take times.
   for (const std::string &Suffix : Opts.MoreTargets)
     if (Suffix != "train")
