@@ -23,7 +23,20 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["HOME"] = os.environ.get("HOME", build)
 
+# integration/setup installs the newest CMake. With --param newest-cmake, all
+# tests use it.
+newest_cmake = os.path.join(build, "newest-cmake", "bin")
+if os.path.exists(os.path.join(newest_cmake, "cmake")):
+    config.available_features.add("newest-cmake")
+    if "newest-cmake" in lit_config.params:
+        config.environment["PATH"] = os.pathsep.join(
+            [newest_cmake, config.environment["PATH"]]
+        )
+elif "newest-cmake" in lit_config.params:
+    lit_config.warning("only the system's CMake is installed")
+
 config.substitutions += [
+    ("%use-newest-cmake", f"export PATH={newest_cmake}:$PATH"),
     # Unpacks the test's files into a fresh directory, and goes there.
     ("%unpack", "rm -rf %t && split-file %s %t && cd %t"),
     # Configures the project here in b/. Later options override these.

@@ -41,13 +41,11 @@ static Error verifyLinked(const Group &G, StringRef File) {
   return E;
 }
 
-static Expected<bool> linkTarget(const Plan &P, const BuildCommand &Command) {
-  auto Build = NestedBuilder::open(P.path("manifest"));
-  if (!Build)
-    return Build.takeError();
-  const Group &G = (*Build)->group();
-  const LinkDuties &Links = (*Build)->links();
-  Product Built = cantFail((*Build)->shipped());
+static Expected<bool> linkTarget(NestedBuilder &Build, const Plan &P,
+                                 const BuildCommand &Command) {
+  const Group &G = Build.group();
+  const LinkDuties &Links = Build.links();
+  Product Built = cantFail(Build.shipped());
   const Artifact *Member = Built.findTarget(Target);
   // Static libraries alone may be in any of the targets.
   if (!isTimed(P.Step))
@@ -66,6 +64,16 @@ static Expected<bool> linkTarget(const Plan &P, const BuildCommand &Command) {
     if (Error E = verifyLinked(G, Command.output()))
       return E;
   return true;
+}
+
+static Expected<bool> linkTarget(const Plan &P, const BuildCommand &Command) {
+  auto Build = NestedBuilder::open(P.path("manifest"));
+  if (!Build)
+    return Build.takeError();
+  Expected<bool> Linked = linkTarget(**Build, P, Command);
+  if (!Linked)
+    (*Build)->noteFailure();
+  return Linked;
 }
 
 static Error runDrive() {

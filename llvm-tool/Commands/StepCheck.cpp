@@ -26,5 +26,8 @@ static Error runStepCheck() {
   if (Links.LastLink.empty() && !G.Wanted.CheckedInProfile.empty())
     if (Error E = reportStaleness(G))
       return E;
-  return Links.VerifiesAtLink ? Error::success() : verifyIfDue(G);
+  Error E = Links.VerifiesAtLink ? Error::success() : verifyIfDue(G);
+  if (E)
+    (*Build)->noteFailure();
+  return E;
 }

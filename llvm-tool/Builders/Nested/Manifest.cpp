@@ -146,9 +146,21 @@ void Manifest::adoptWorkloads(StringRef Prefix, const Group &Outer) {
     if (isWithin(Command.Directory, Outer.SourceDir) &&
         !isWithin(Command.Directory, Prefix))
       Command.Directory.insert(0, Prefix);
-    for (std::string &Word : Command.Args)
-      if (StringRef(Word).starts_with("/") && holdsCode(Prefix + Word))
-        Word.insert(0, Prefix);
+    for (std::string &Word : Command.Args) {
+      if (!StringRef(Word).contains('/'))
+        continue;
+      std::string Path = absolutePath(
+          Word[0] == '/' ? Word : pathIn(Command.Directory, Word));
+      if (!isWithin(Path, Prefix))
+        Path.insert(0, Prefix);
+      if (!holdsCode(Path) || is_contained(Built.Runs.Programs, Word))
+        continue;
+      // A copy of a target's file is a program to train, and not data.
+      if (any_of(CMake.Outputs, [&](StringRef Output) {
+            return sys::path::filename(Output) == sys::path::filename(Path);
+          }))
+        Built.Runs.Programs.push_back(Word = Path);
+    }
   };
   for (Workload &W : Built.Runs.Training)
     Adopt(W.Command);

@@ -20,13 +20,18 @@ Expected<std::unique_ptr<NestedBuilder>> NestedBuilder::open(StringRef Path) {
   return Result;
 }
 
+static constexpr StringLiteral SuccessSign = "step.succeeded";
+
 Error NestedBuilder::watching(function_ref<Error()> Step) {
-  // What has made a step fail may be in a file that is not watched.
-  std::string Sign = group().path("step.succeeded");
-  TrustsWatch = !sys::fs::remove(Sign, /*IgnoreNonExisting=*/false);
+  TrustsWatch = sys::fs::exists(group().path(SuccessSign));
+  noteFailure();
   if (Error E = Step())
     return E;
-  return writeFileIfChanged(Sign, "");
+  return writeFileIfChanged(group().path(SuccessSign), "");
+}
+
+void NestedBuilder::noteFailure() {
+  std::ignore = sys::fs::remove(group().path(SuccessSign));
 }
 
 Expected<Product> NestedBuilder::build(const Group &, Stage Step,

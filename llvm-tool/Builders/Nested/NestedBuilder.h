@@ -22,6 +22,8 @@ public:
   /// Runs \p Step, which every build does and which mostly has nothing to do.
   /// Its nested builds need not look at files that they are not known to read.
   Error watching(function_ref<Error()> Step);
+  /// Has the next such step look at all files, as any may be the cause.
+  void noteFailure();
 
   Expected<Product> build(const Group &G, Stage Step,
                           StringRef Directory) override;
