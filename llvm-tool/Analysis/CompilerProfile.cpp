@@ -3,7 +3,9 @@
 #include "Analysis/CompilerProfile.h"
 #include "CallGraph/ProfileDigest.h"
 #include "ProfileData/Merge.h"
+#include "ProfileData/ProfileFiles.h"
 #include "Support/Files.h"
+#include "llvm/ProfileData/InstrProfReader.h"
 #include "llvm/ProfileData/SampleProfReader.h"
 #include "llvm/Support/FileUtilities.h"
 
@@ -16,6 +18,15 @@ using namespace llvm::sampleprof;
 static Error dropUnreached(StringRef Profile, StringRef Output) {
   InstrMergeOptions Opts = InstrMergeOptions::portable();
   Opts.Sparse = true;
+  // ThinLTO names a static function that it exports after the hash of its
+  // module. That of a training build matches no other, and may depend on its
+  // directory, which must not reach the program.
+  auto Reader = openInstrProfile(Profile);
+  if (!Reader)
+    return Reader.takeError();
+  for (const NamedInstrProfRecord &Record : **Reader)
+    if (auto [Name, Hash] = Record.Name.rsplit(".llvm."); !Hash.empty())
+      Opts.Renames[Record.Name] = (Name + ".llvm.0").str();
   return mergeInstrProfiles(WeightedFile{Profile.str()}, Output, Opts);
 }
 

@@ -163,14 +163,28 @@ static unsigned countJobs() {
   return hardware_concurrency(Jobs).compute_thread_count();
 }
 
-Error pgo::compileEarly(const Plan &P, MutableArrayRef<std::string> Objects) {
+/// Returns whether \p Plain had one. CMake includes the header by name as well.
+static bool dropPrecompiledHeader(BuildCommand &Plain) {
+  static constexpr StringLiteral Words[] = {"-Xclang", "-include-pch", "-Xclang"};
+  auto Option = std::search(Plain.Args.begin(), Plain.Args.end(), std::begin(Words), std::end(Words));
+  if (Plain.Args.end() - Option < 4)
+    return false;
+  if (size_t(Option - Plain.Args.begin()) < Plain.MarkerPosition)
+    Plain.MarkerPosition -= 4;
+  Plain.Args.erase(Option, Option + 4);
+  return true;
+}
+
+/// \p Adapt may change each command, and says whether it is to run.
+static Error compileOutdated(const Plan &P, MutableArrayRef<std::string> Objects,
+                             function_ref<bool(BuildCommand &)> Adapt) {
   std::vector<ProcessSpec> Specs;
   std::vector<std::string *> Compiled;
   std::vector<std::string> Messages(Objects.size());
   for (std::string &Object : Objects) {
     PastCompile Past(P, Object);
     if (!Past.read() || Past.stampInputs().isCurrent() ||
-        !sys::fs::is_directory(Past.Directory))
+        !sys::fs::is_directory(Past.Directory) || !Adapt(Past.Plain))
       continue;
     EarlyFiles Early(P, Object);
     if (isCurrent(P, Early, Past.Plain, Past.Directory)) {
@@ -198,6 +212,13 @@ Error pgo::compileEarly(const Plan &P, MutableArrayRef<std::string> Objects) {
     *Object = Early.Object;
   }
   return Error::success();
+}
+
+Error pgo::compileEarly(const Plan &P, MutableArrayRef<std::string> Objects) {
+  if (Error E = compileOutdated(P, Objects, [](BuildCommand &) { return true; }))
+    return E;
+  // The build has yet to precompile a header that was edited.
+  return compileOutdated(P, Objects, dropPrecompiledHeader);
 }
 
 std::string pgo::earlyObject(const Plan &P, const BuildCommand &Plain) {

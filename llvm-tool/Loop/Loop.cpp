@@ -54,6 +54,9 @@ static Stamp stampSettings(const Group &G, StringRef Name) {
 /// All that the profile depends on.
 static Expected<Stamp> stampTraining(const Group &G, const Product &Trained) {
   Stamp Result = stampSettings(G, "training.stamp");
+  // An option may make no difference until the code has a profile.
+  for (const Notes &File : Notes::readList(trainingNotes(G)))
+    Result.add(File.Options);
   if (Error E = addTrainingInputs(Result, G, Trained))
     return E;
   return Result;
