@@ -10,6 +10,25 @@ endfunction()
 
 variable_watch(FETCHCONTENT_BASE_DIR _llvm_pgo_keep_base_dir)
 
+# A command or a test may install this build. That stays in the mirror.
+install(CODE "set(mirror [==[${LLVM_PGO_NESTED_DIRECTORY}/mirror]==])
+get_filename_component(top \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}\" ABSOLUTE)
+cmake_path(IS_PREFIX mirror \"\${top}\" inside)
+if(NOT inside)
+  set(ENV{DESTDIR} \"\${mirror}\$ENV{DESTDIR}\")
+endif()" ALL_COMPONENTS)
+
+# Leaves a file at a fixed path as the outer build has configured it.
+function(configure_file _llvm_pgo_input _llvm_pgo_output)
+  set(_llvm_pgo_mirror "${LLVM_PGO_NESTED_DIRECTORY}/mirror")
+  string(FIND "${_llvm_pgo_output}" "${_llvm_pgo_mirror}/" _llvm_pgo_position)
+  if(IS_ABSOLUTE "${_llvm_pgo_output}" AND NOT _llvm_pgo_position EQUAL 0
+     AND EXISTS "${_llvm_pgo_output}")
+    string(PREPEND _llvm_pgo_output "${_llvm_pgo_mirror}")
+  endif()
+  _configure_file("${_llvm_pgo_input}" "${_llvm_pgo_output}" ${ARGN})
+endfunction()
+
 if(LLVM_PGO_NESTED_EXTERNAL)
   cmake_policy(PUSH)
   cmake_policy(VERSION 3.24)

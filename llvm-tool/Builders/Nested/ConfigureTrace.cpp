@@ -23,6 +23,9 @@ static std::optional<PathUse> useBy(StringRef Command, StringRef Line) {
     return Line.contains("\"EXISTS\"") || Line.contains("\"IS_DIRECTORY\"")
                ? std::optional(PathUse::Read)
                : std::nullopt;
+  if ((Command == "file" && Line.contains("[\"GLOB_RECURSE\"")) ||
+      (Command == "install" && Line.contains("[\"DIRECTORY\"")))
+    return PathUse::Gathered;
   if (Command == "file")
     return Line.contains("[\"READ\"") || Line.contains("[\"STRINGS\"")
                ? PathUse::Read
@@ -81,10 +84,18 @@ void pgo::readTrace(StringRef File, StringRef Prefix,
       if (Seen.insert((Twine(int(*Use)) + Path).str()).second)
         Take(Path, *Use);
     };
+    StringRef Before;
     for (const json::Value &Arg : *Args) {
-      for (StringRef Word : split(Arg.getAsString().value_or(""), ';')) {
+      StringRef List = Arg.getAsString().value_or("");
+      if (Command == "install" && List == "DESTINATION")
+        break;
+      if (std::exchange(Before, List) == "RELATIVE")
+        continue;
+      for (StringRef Word : split(List, ';')) {
         findPrefixed(Word, Prefix, ">\"\n", TakeOnce);
-        if (Word == ".." || Word.starts_with("../"))
+        if (Word == ".." || Word.starts_with("../") ||
+            (Use == PathUse::Gathered && !Word.starts_with("/") &&
+             (Word.starts_with(".") || Word.contains('*'))))
           TakeOnce(pathIn(Directory, Word));
       }
     }

@@ -23,6 +23,8 @@ enum class PathUse {
   Searched,
   /// A custom command gets it, and may write to it.
   InCommand,
+  /// Files are gathered from it, at any depth.
+  Gathered,
 };
 
 /// The options that have CMake write a trace to \p File.

@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 #include <unistd.h>
 
 using namespace llvm;
@@ -76,7 +77,7 @@ void Mirror::Update::beginChange() {
 }
 
 Error Mirror::Update::makeParents(StringRef Path) {
-  for (size_t End = 0; End != StringRef::npos; End = Path.find('/', End + 1))
+  for (size_t End = 0; (End = Path.find('/', End + 1)) != StringRef::npos;)
     if (Error E = makeOwnDirectory(M.copyOf(Path.take_front(End))))
       return E;
   return Error::success();
@@ -278,11 +279,41 @@ void Mirror::open() {
       sys::fs::exists(Prefix))
     return;
   removeAll(IndexFile);
-  removeAll(Prefix);
+  if (!sys::fs::exists(Prefix))
+    removeAll(Prefix);
+  for (const std::string &Path : listFiles(Prefix, ""))
+    removeAll(Path);
   Entries.clear();
   Roots = {SourceDir};
   if (std::optional<std::string> Repository = findRepository(SourceDir))
     Roots.insert(*Repository);
+}
+
+Expected<bool> Mirror::hideFrom(StringRef Pattern) {
+  StringRef Top = Pattern.take_until([](char C) { return C == '*'; });
+  if (Top != Pattern)
+    Top = Top.rsplit('/').first;
+  // Such a search follows no links.
+  SmallString<128> Cache;
+  if (Top.empty() || !isWithin(Prefix, Top) ||
+      sys::fs::is_symlink_file(Prefix) || !sys::path::cache_directory(Cache))
+    return false;
+  sys::path::append(Cache, "llvm-pgo", "mirrors");
+  // Those of build directories that are gone are of no more use.
+  for (const std::string &Other : listFiles(Cache, ""))
+    if (std::string Owner = pathIn(Other, "owner");
+        sys::fs::is_symlink_file(Owner) && !sys::fs::exists(Owner))
+      removeAll(Other);
+  std::string Home = pathIn(Cache, utohexstr(xxh3_64bits(Prefix)));
+  if (errorToBool(makeDirectory(pathIn(Home, "mirror"))))
+    return false;
+  removeAll(IndexFile);
+  if (Error E = makeLink(pathIn(Home, "mirror"), Prefix))
+    return E;
+  if (Error E = makeLink(Prefix, pathIn(Home, "owner")))
+    return E;
+  open();
+  return true;
 }
 
 Error Mirror::save() const {

@@ -45,6 +45,10 @@ public:
   /// half updated, and is removed.
   void open();
 
+  /// Starts afresh in the user's cache directory, with a link at the prefix, if
+  /// the project's search for the files \p Pattern would find the mirror's.
+  Expected<bool> hideFrom(StringRef Pattern);
+
   /// These take effect in the next update, and return whether they will.
   /// @{
   bool addRoot(StringRef Original);

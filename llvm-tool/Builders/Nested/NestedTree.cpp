@@ -131,10 +131,11 @@ Error NestedTree::runConfigure(StringRef Cache, bool SharesChecks,
   return runCMake("configuring", std::move(Spec));
 }
 
-/// Adds to the mirror what the project has named, and returns whether any of it
-/// was missing.
-bool NestedTree::provideForTrace() {
+/// Adds to the mirror what the project has named, and returns whether CMake has
+/// to run again.
+Expected<bool> NestedTree::provideForTrace() {
   bool Added = false;
+  std::vector<std::string> Patterns;
   readTrace(path("trace"), Sources.prefix(), [&](StringRef Path, PathUse Use) {
     std::string Original = Sources.originalOf(Path);
     // Most of what it names in the build directory, it is going to make.
@@ -144,12 +145,18 @@ bool NestedTree::provideForTrace() {
       Added |= Sources.addRoot(Original);
     if (Use == PathUse::InCommand)
       Added |= Sources.protect(Original);
+    if (Use == PathUse::Gathered)
+      Patterns.push_back(Original);
   });
   removeAll(path("trace"));
+  for (const std::string &Pattern : Patterns)
+    if (Expected<bool> Moved = Sources.hideFrom(Pattern); !Moved || *Moved)
+      return Moved;
   return Added;
 }
 
 Expected<bool> NestedTree::configure() {
+  addPackages();
   std::vector<std::string> Overrides;
   for (const std::string &Entry : Outer.CMake.NestedCache)
     Overrides.push_back(Sources.withCopiedPaths(Entry));
@@ -164,6 +171,9 @@ Expected<bool> NestedTree::configure() {
                 ("LLVM_PGO_NESTED_STAGE=" + nameOf(Step)).str(),
                 "LLVM_PGO_NESTED_DIRECTORY=" + Directory,
                 "FETCHCONTENT_BASE_DIR:PATH=" + Build + "/_deps",
+                // No other project may find this build.
+                "CMAKE_EXPORT_NO_PACKAGE_REGISTRY=ON",
+                "CMAKE_EXPORT_PACKAGE_REGISTRY=OFF",
                 // Each run of CMake has to be traced, and its commands edited.
                 "CMAKE_SUPPRESS_REGENERATION=ON");
   Expected<std::string> Cache =
@@ -186,7 +196,10 @@ Expected<bool> NestedTree::configure() {
   if (IsFresh && !std::exchange(HasAnnounced, true))
     G.announce("configuring the " + sys::path::filename(Directory) + " build");
   Error E = runConfigure(*Cache, !Customized, IsFresh);
-  if (provideForTrace() && !wasInterrupted()) {
+  Expected<bool> Added = provideForTrace();
+  if (!Added)
+    return joinErrors(std::move(E), Added.takeError());
+  if (*Added && !wasInterrupted()) {
     consumeError(std::move(E));
     return configure();
   }
@@ -269,7 +282,6 @@ Error NestedTree::build(bool TrustsWatch) {
     IsBuilt = !errorToBool(Worked.takeError());
   }
   Sources.open();
-  addPackages();
   while (true) {
     Expected<bool> Changed = configure();
     Error E = Changed && (*Changed || !IsBuilt) ? compile().takeError()

@@ -34,7 +34,7 @@ private:
 
   Error runConfigure(StringRef Cache, bool SharesChecks, bool IsFresh);
   void addPackages();
-  bool provideForTrace();
+  Expected<bool> provideForTrace();
   Error runCMake(const Twine &What, ProcessSpec Spec);
   Error finish();
 
