@@ -14,7 +14,7 @@ namespace llvm::pgo {
 /// Returns whether it has changed anything.
 bool promoteCounters(Function &F, FunctionAnalysisManager &FAM);
 /// Likewise. No counter may be promoted or added afterwards.
-bool lowerCounters(Module &M);
+bool lowerCounters(Module &M, FunctionAnalysisManager &FAM);
 
 } // namespace llvm::pgo
 

@@ -33,8 +33,9 @@ struct PromoteCounters : PassInfoMixin<PromoteCounters> {
 };
 
 struct LowerCounters : PassInfoMixin<LowerCounters> {
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    return preservedIf(!lowerCounters(M));
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) {
+    return preservedIf(!lowerCounters(
+        M, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager()));
   }
   static bool isRequired() { return true; }
 };

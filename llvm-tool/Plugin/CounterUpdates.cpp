@@ -69,6 +69,26 @@ void pgo::createCounterUpdate(IRBuilderBase &Builder, Value *Counter,
                           counterScope(Builder.getContext()));
 }
 
+ColdBlocks::ColdBlocks(Function &F, FunctionAnalysisManager &FAM)
+    : Summary(*F.getParent()),
+      Frequencies(FAM.getResult<BlockFrequencyAnalysis>(F)) {}
+
+bool ColdBlocks::contains(const BasicBlock &Block) const {
+  // Unrolled recursion leaves wrong counts, and a small function has little
+  // time to save.
+  constexpr unsigned Small = 64;
+  const Function &F = *Block.getParent();
+  if (Summary.isFunctionEntryHot(&F) && hasNItemsOrLess(F, Small))
+    return false;
+  // The counts below this cutoff are a ten-thousandth of all.
+  constexpr int Cutoff = 999900;
+  if (std::optional<uint64_t> Count = Frequencies.getBlockProfileCount(&Block))
+    return Summary.hasProfileSummary() &&
+           !Summary.isHotCountNthPercentile(Cutoff, *Count);
+  return Frequencies.getBlockFreq(&Block).getFrequency() <
+         Frequencies.getEntryFreq().getFrequency() / 1024;
+}
+
 bool pgo::mayLeaveThread(const Instruction &I) {
   const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I);
   if (!Intrinsic)

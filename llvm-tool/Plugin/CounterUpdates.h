@@ -8,6 +8,8 @@
 #ifndef LLVM_PGO_PLUGIN_COUNTERUPDATES_H
 #define LLVM_PGO_PLUGIN_COUNTERUPDATES_H
 
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace llvm::pgo {
@@ -23,6 +25,18 @@ void createCounterUpdate(IRBuilderBase &Builder, Value *Counter, Value *Step);
 
 /// Whether \p I may fork, end the process, or come back on another thread.
 bool mayLeaveThread(const Instruction &I);
+
+/// Where counting is not worth the compiler's time: by the first profile if
+/// there is one, and else on the way to an error.
+class ColdBlocks {
+public:
+  ColdBlocks(Function &F, FunctionAnalysisManager &FAM);
+  bool contains(const BasicBlock &Block) const;
+
+private:
+  ProfileSummaryInfo Summary;
+  BlockFrequencyInfo &Frequencies;
+};
 
 } // namespace llvm::pgo
 

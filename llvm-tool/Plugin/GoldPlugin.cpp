@@ -65,7 +65,7 @@ bool CounterPasses::runOnModule(Module &M) {
       Vectorize.run(F, FAM);
     FAM.clear(F, F.getName());
   }
-  return lowerCounters(M);
+  return lowerCounters(M, FAM);
 }
 
 static bool isGoldLoaded() {

@@ -5,14 +5,15 @@
 // that may return in a forked child, or in a fiber that has moved to another
 // thread. So the first update after a call fetches it again:
 //
-//   first:  if (Record.Threads && Record.Threads->Pointer == thread pointer)
-//             Counter[Bias = Record.Threads->Bias] += Step;
+//   first:  if (Record.Threads && *Record.Threads == thread pointer)
+//             Counter[Bias = Record.FirstBias] += Step;
 //           else
 //             Bias = update(Counter, Step);
 //   later:  if (Bias) Counter[Bias] += Step; else Bias = update(Counter, Step);
 //
 // These are assembly, as branches and calls in the IR would triple the blocks
-// that the code generator sees, and give every leaf function a frame.
+// that the code generator sees, and give every leaf function a frame. Even so
+// they take long to compile, so a cold update is a plain call.
 // Runtime/CounterHooks.h has the runtime's side.
 //
 //===----------------------------------------------------------------------===//
@@ -24,6 +25,7 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/ProfileData/InstrProf.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
@@ -51,15 +53,16 @@ struct BlockUpdates {
 } // namespace
 
 // Labels are named, as a project's own assembly may refer to numbers across an
-// update. The call is out of line, in a subsection.
+// update. The call is out of line, in a subsection, and skips the red zone.
 static constexpr Sequences X86 = {
     "mov " COUNTER_RECORD "+8(%rip), $0; test $0, $0; jz .Lslow${:uid};"
-    "mov %fs:0, %r11; cmp ($0), %r11; jne .Lslow${:uid}; mov 8($0), $0;",
+    "mov ($0), $0; cmp %fs:0, $0; jne .Lslow${:uid};"
+    "mov " COUNTER_RECORD "+16(%rip), $0;",
     "test $0, $0; jz .Lslow${:uid};",
     "addq $2, ($1,$0); .Ldone${:uid}: .subsection 1; .Lslow${:uid}:"
     "add $$-128, %rsp; pushq $2; push $1; call " COUNTER_UPDATE_HOOK ";"
-    "mov %r11, $0; jmp .Ldone${:uid}; .previous",
-    "=&r,r,er", "~{r11},~{flags}"};
+    "pop $0; add $$136, %rsp; jmp .Ldone${:uid}; .previous",
+    "=&r,r,er", "~{flags}"};
 
 // Here a conditional branch might not reach the end of the section.
 static constexpr Sequences AArch64 = {
@@ -78,10 +81,8 @@ static CallInst *emitUpdate(AtomicRMWInst &Update, Value *Bias) {
   const Sequences &S =
       Update.getModule()->getTargetTriple().isAArch64() ? AArch64 : X86;
   IRBuilder<> Builder(&Update);
-  Value *Step = Update.getValOperand();
-  if (Update.getOperation() == AtomicRMWInst::Sub)
-    Step = Builder.CreateNeg(Step);
-  SmallVector<Value *, 3> Operands = {Update.getPointerOperand(), Step};
+  SmallVector<Value *, 3> Operands = {Update.getPointerOperand(),
+                                      Update.getValOperand()};
   if (Bias)
     Operands.push_back(Bias);
   auto *Type = FunctionType::get(
@@ -97,6 +98,21 @@ static CallInst *emitUpdate(AtomicRMWInst &Update, Value *Bias) {
   Call->setNoSanitizeMetadata();
   Update.eraseFromParent();
   return Call;
+}
+
+static void emitColdUpdate(AtomicRMWInst &Update) {
+  IRBuilder<> Builder(&Update);
+  FunctionCallee Hook = Update.getModule()->getOrInsertFunction(
+      COUNTER_COLD_HOOK, Builder.getVoidTy(), Builder.getPtrTy(),
+      Builder.getInt64Ty());
+  auto *Declaration = cast<Function>(Hook.getCallee());
+  Declaration->setVisibility(GlobalValue::HiddenVisibility);
+  Declaration->setCallingConv(CallingConv::PreserveMost);
+  Declaration->setDoesNotThrow();
+  Builder
+      .CreateCall(Hook, {Update.getPointerOperand(), Update.getValOperand()})
+      ->setCallingConv(CallingConv::PreserveMost);
+  Update.eraseFromParent();
 }
 
 /// Also joins the updates of one counter, which inlining and unrolling repeat.
@@ -117,7 +133,7 @@ static BlockUpdates collectUpdates(BasicBlock &Block) {
       Update->eraseFromParent();
       continue;
     }
-    if (Step && Update->getOperation() == AtomicRMWInst::Add) {
+    if (Step) {
       auto [It, IsNew] =
           Earlier.try_emplace(Update->getPointerOperand(), Update);
       if (!IsNew) {
@@ -133,19 +149,23 @@ static BlockUpdates collectUpdates(BasicBlock &Block) {
   return Result;
 }
 
-static bool lowerFunction(Function &F) {
+static bool lowerFunction(Function &F, FunctionAnalysisManager &FAM) {
+  if (none_of(instructions(F), asCounterUpdate))
+    return false;
+  ColdBlocks Cold(F, FAM);
   DenseMap<BasicBlock *, BlockUpdates> Blocks;
   SmallVector<BasicBlock *> WithoutBias;
-  bool HasUpdates = false;
   for (BasicBlock &Block : F) {
     BlockUpdates &Info = Blocks[&Block] = collectUpdates(Block);
-    HasUpdates |= !Info.Updates.empty();
+    if (!Info.Updates.empty() && Cold.contains(Block))
+      for (auto [Update, FollowsCall] : std::exchange(Info.Updates, {})) {
+        emitColdUpdate(*Update);
+        Info.EndsInCall |= FollowsCall;
+      }
     Info.StartsWithBias = !pred_empty(&Block);
     if (!Info.endsWithBias())
       WithoutBias.push_back(&Block);
   }
-  if (!HasUpdates)
-    return false;
   while (!WithoutBias.empty())
     for (BasicBlock *Next : successors(WithoutBias.pop_back_val())) {
       BlockUpdates &Info = Blocks[Next];
@@ -175,11 +195,11 @@ static bool lowerFunction(Function &F) {
   return true;
 }
 
-bool pgo::lowerCounters(Module &M) {
+bool pgo::lowerCounters(Module &M, FunctionAnalysisManager &FAM) {
   bool Changed = false;
   for (Function &F : M) {
     Changed |= takeOverUpdates(F);
-    Changed |= lowerFunction(F);
+    Changed |= lowerFunction(F, FAM);
   }
   // Without updates, this may be bitcode that a linker is yet to instrument.
   const GlobalVariable *Bias =

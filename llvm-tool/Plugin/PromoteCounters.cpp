@@ -201,6 +201,11 @@ bool pgo::promoteCounters(Function &F, FunctionAnalysisManager &FAM) {
     Promotion P;
     return !L->isInnermost() || !collectUpdates(*L, P);
   });
+  if (!Candidates.empty()) {
+    ColdBlocks Cold(F, FAM);
+    erase_if(Candidates,
+             [&](const Loop *L) { return Cold.contains(*L->getHeader()); });
+  }
   if (Candidates.empty())
     return false;
   auto &Tree = FAM.getResult<DominatorTreeAnalysis>(F);

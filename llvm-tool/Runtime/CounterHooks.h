@@ -11,18 +11,22 @@
 /// The plug-in acts on the functions that have this attribute.
 #define COUNTER_ATTRIBUTE "llvm-pgo-counters"
 
-/// The runtime's record. Its first word is the bias of the shared counters. Its
-/// second is null, or points to a thread pointer and the bias of that thread.
+/// The runtime's record. Its second word is null, or points to a thread pointer
+/// and the bias of that thread. Its third word then has that bias too.
 #define COUNTER_RECORD "__llvm_pgo_record"
 
 /// Adds a step to a counter, and returns the bias that the calling thread may
 /// use until its next call, or 0 if it has none. It keeps all registers but the
-/// flags and these:
+/// flags and those named here.
 ///
-///            Counter and step                     Result  Clobbered
-///   x86-64   on the stack, below the 128 bytes    r11
-///            of the red zone; it pops all three
-///   AArch64  x14 and x15                          x14     x15-x17, x30
+///   x86-64:   The step and then the counter are pushed, and the result
+///   replaces
+///             the counter.
+///   AArch64:  The counter is in x14, the step in x15 and the result in x14.
+///             x15 to x17 and x30 are lost.
 #define COUNTER_UPDATE_HOOK "__llvm_pgo_update"
+
+/// The same as a function with the convention preserve_most, and no result.
+#define COUNTER_COLD_HOOK "__llvm_pgo_update_cold"
 
 #endif // LLVM_PGO_RUNTIME_COUNTERHOOKS_H

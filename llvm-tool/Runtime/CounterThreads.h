@@ -145,16 +145,21 @@ static inline intptr_t findBias(struct Threads *T, struct Blocks B) {
   for (uint32_t Block = 0; Block != B.Header->NumBlocks; ++Block) {
     if (!takeBlock(B, Block))
       continue;
-    intptr_t None = 0;
     if (!T->Seed)
       forgetValues(T);
     Entry->Bias = B.FirstBias + Block * B.Size;
-    if (__atomic_compare_exchange_n(&T->First.Bias, &None, Entry->Bias, 0,
-                                    __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
-      __atomic_store_n(&T->First.Pointer, Entry->Pointer, __ATOMIC_RELEASE);
     break;
   }
   return Entry->Bias;
+}
+
+/// Whether the calling thread, which has \p Bias, is to become the first. It
+/// has become so once it has stored its pointer.
+static inline int reserveFirst(struct Threads *T, intptr_t Bias) {
+  intptr_t None = 0;
+  return Bias && !__atomic_load_n(&T->First.Bias, __ATOMIC_RELAXED) &&
+         __atomic_compare_exchange_n(&T->First.Bias, &None, Bias, 0,
+                                     __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
 }
 
 /// Leaves the block of the calling thread, and its counts, to another.
@@ -206,19 +211,19 @@ static inline void addToOwn(uint64_t *Counter, intptr_t Bias, uint64_t Step) {
 // clang-format off
 #ifdef __x86_64__
 #define UPDATE_HOOK_BODY(Update)                                               \
-  "push %rax;"                                                                 \
-  "mov " COUNTER_RECORD "+8(%rip), %r11; test %r11, %r11; jz 1f;"              \
+  "push %rax; push %rcx;"                                                      \
+  "mov " COUNTER_RECORD "+8(%rip), %rcx; test %rcx, %rcx; jz 1f;"              \
   "imul $" TEXT_OF(THREAD_MULTIPLIER) ", %fs:0, %eax;"                         \
-  "shr $32-" TEXT_OF(THREAD_BITS) ", %eax; shl $4, %eax; add %rax, %r11;"      \
-  "mov %fs:0, %rax; cmp 16(%r11), %rax; jne 1f;"                               \
-  "mov 24(%r11), %r11; test %r11, %r11; jz 1f;"                                \
-  "mov 16(%rsp), %rax; add %rax, %r11; mov 24(%rsp), %rax; add %rax, (%r11);"  \
-  "sub 16(%rsp), %r11; pop %rax; ret $144;"                                    \
-  "1: push %rcx; push %rdx; push %rsi; push %rdi; push %r8; push %r9;"         \
-  "push %r10; mov 72(%rsp), %rdi; mov 80(%rsp), %rsi;"                         \
-  "call " Update "; mov %rax, %r11;"                                           \
-  "pop %r10; pop %r9; pop %r8; pop %rdi; pop %rsi; pop %rdx; pop %rcx;"        \
-  "pop %rax; ret $144"
+  "shr $32-" TEXT_OF(THREAD_BITS) ", %eax; shl $4, %eax; add %rax, %rcx;"      \
+  "mov %fs:0, %rax; cmp 16(%rcx), %rax; jne 1f;"                               \
+  "mov 24(%rcx), %rcx; test %rcx, %rcx; jz 1f;"                                \
+  "mov 24(%rsp), %rax; mov %rcx, 24(%rsp); add %rax, %rcx;"                    \
+  "mov 32(%rsp), %rax; add %rax, (%rcx); pop %rcx; pop %rax; ret;"             \
+  "1: push %rdx; push %rsi; push %rdi; push %r8; push %r9; push %r10;"         \
+  "push %r11; mov 80(%rsp), %rdi; mov 88(%rsp), %rsi;"                         \
+  "call " Update "; mov %rax, 80(%rsp);"                                       \
+  "pop %r11; pop %r10; pop %r9; pop %r8; pop %rdi; pop %rsi; pop %rdx;"        \
+  "pop %rcx; pop %rax; ret"
 #else
 #define UPDATE_HOOK_BODY(Update)                                               \
   "stp x0, x1, [sp, -128]!; stp x2, x3, [sp, 16]; stp x4, x5, [sp, 32];"       \

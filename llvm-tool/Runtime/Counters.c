@@ -31,6 +31,7 @@
 
 #define WEAK __attribute__((weak, visibility("hidden")))
 #define NOINLINE __attribute__((noinline))
+#define KEEPS_REGISTERS __attribute__((preserve_most))
 
 /// One function in raw profile version 10 (InstrProfData.inc).
 struct ProfileData {
@@ -86,6 +87,7 @@ struct Copy {
   intptr_t Bias;
   /// Null while threads cannot be told apart.
   struct Threads *Threads;
+  intptr_t FirstBias;
   /// With a thread's bias, this leads to its hot values.
   uint64_t *PastCounters;
   struct Module *Module;
@@ -95,7 +97,9 @@ struct Copy {
   int IsTaken;
 };
 
-_Static_assert(offsetof(struct Copy, Threads) == 8, "see CounterHooks.h");
+_Static_assert(offsetof(struct Copy, Threads) == 8 &&
+                   offsetof(struct Copy, FirstBias) == 16,
+               "see CounterHooks.h");
 
 static struct Copy Own __attribute__((section(COUNTER_COPIES_SECTION)));
 
@@ -429,13 +433,29 @@ static struct Module *activeModule(void) {
   return M && M->Header ? M : NULL;
 }
 
-/// Returns the bias of the calling thread, or 0 if it must count atomically.
-static intptr_t ownBias(const struct Module *M) {
-  struct Threads *T = __atomic_load_n(&Own.Threads, __ATOMIC_ACQUIRE);
-  return M && T ? findBias(T, M->Blocks) : 0;
+/// Shows \p T to the instrumented code, or with null makes it count atomically.
+static void publishThreads(struct Threads *T) {
+  struct Copy *End;
+  for (struct Copy *C = findCopies(&End); C && C != End; ++C) {
+    if (T)
+      C->FirstBias = T->First.Bias;
+    __atomic_store_n(&C->Threads, T, __ATOMIC_RELEASE);
+  }
 }
 
-static __attribute__((used)) intptr_t update(uint64_t *Counter, uint64_t Step) {
+/// Returns the bias of the calling thread, or 0 if it must count atomically.
+static NOINLINE intptr_t ownBias(const struct Module *M) {
+  struct Threads *T = __atomic_load_n(&Own.Threads, __ATOMIC_ACQUIRE);
+  intptr_t Bias = M && T ? findBias(T, M->Blocks) : 0;
+  if (Bias && reserveFirst(T, Bias)) {
+    publishThreads(T);
+    __atomic_store_n(&T->First.Pointer, threadPointer(), __ATOMIC_RELEASE);
+  }
+  return Bias;
+}
+
+static NOINLINE __attribute__((used)) intptr_t update(uint64_t *Counter,
+                                                      uint64_t Step) {
   intptr_t Bias = ownBias(activeModule());
   if (Bias)
     addToOwn(Counter, Bias, Step);
@@ -449,10 +469,21 @@ __attribute__((naked)) void updateHook(void) {
   __asm__(UPDATE_HOOK_BODY("update"));
 }
 
-static void publishThreads(struct Threads *T) {
-  struct Copy *End;
-  for (struct Copy *C = findCopies(&End); C && C != End; ++C)
-    __atomic_store_n(&C->Threads, T, __ATOMIC_RELEASE);
+/// Keeps the saving of registers out of its caller.
+static NOINLINE KEEPS_REGISTERS void updateAside(uint64_t *Counter,
+                                                 uint64_t Step) {
+  update(Counter, Step);
+}
+
+WEAK KEEPS_REGISTERS void updateCold(uint64_t *Counter,
+                                     uint64_t Step) __asm__(COUNTER_COLD_HOOK);
+KEEPS_REGISTERS void updateCold(uint64_t *Counter, uint64_t Step) {
+  const struct Threads *T = __atomic_load_n(&Own.Threads, __ATOMIC_ACQUIRE);
+  intptr_t Bias = T ? guessBias(T) : 0;
+  if (Bias)
+    addToOwn(Counter, Bias, Step);
+  else
+    updateAside(Counter, Step);
 }
 
 /// A library attaches when it is loaded, since the program may have shut itself
