@@ -3,7 +3,7 @@
 #ifndef LLVM_PGO_DRIVER_COUNTINGFLAGS_H
 #define LLVM_PGO_DRIVER_COUNTINGFLAGS_H
 
-#include "Driver/Flags.h"
+#include "Driver/FlagOptions.h"
 
 namespace llvm::pgo {
 
