@@ -7,7 +7,6 @@
 #   include llvm-pgo.mk
 #
 # "make pgo-train" writes the profile, and every build from then on uses it.
-# The rules must pass CFLAGS or CXXFLAGS to compiles, and LDFLAGS to links.
 
 # cs, instr, autofdo, csspgo or off.
 PGO_MODE ?= cs
@@ -15,42 +14,43 @@ PGO_MODE ?= cs
 PGO_LTO ?= thin
 # A profile to check in. By default it is kept in PGO_DIR.
 PGO_PROFILE ?=
-# Flags, counts and other scratch files.
+# The directory of llvm-pgo's own files.
 PGO_DIR ?= pgo
-# Samples for each second of CPU time, in the sampling modes.
-PGO_RATE ?= 1000
+# Samples for each second of CPU time. With 0, llvm-pgo chooses.
+PGO_RATE ?= 0
 PGO_COMPILER ?= $(if $(filter default,$(origin CC)),$(CXX),$(CC))
-PGO_RECIPE ?= llvm-pgo-recipe
+PGO_TOOL ?= llvm-pgo
 
 pgo_quote = '$(subst ','\'',$1)'
-pgo_tool = $(call pgo_quote,$(PGO_RECIPE))
+pgo_tool = $(call pgo_quote,$(PGO_TOOL))
 pgo_options = --dir=$(PGO_DIR) --mode=$(PGO_MODE) --lto=$(PGO_LTO) \
   --profile=$(call pgo_quote,$(PGO_PROFILE)) \
   $(addprefix --compiler=,$(PGO_COMPILER))
 pgo_build := $(MAKE) -f $(firstword $(MAKEFILE_LIST)) $(PGO_TARGETS)
 # A line that shares make's job slots runs even under -n, -q and -t.
 pgo_dry_run = $(foreach f,n q t,$(findstring $f,$(firstword -$(MAKEFLAGS))))
+# A shim in PATH does not see a compiler that is named by its path.
+pgo_launch = $(if $(findstring /,$(firstword $($1))),$(eval \
+  override $1 := $$(pgo_tool) shim $$(call pgo_quote,$$(abspath $(PGO_DIR))) \
+  -- $$($1)))
 
 ifeq ($(filter extra-prereqs,$(.FEATURES)),)
 $(warning building without a profile: this needs GNU Make 4.3 or later)
 else ifeq ($(shell command -v $(pgo_tool) || :),)
-$(warning building without a profile: $(PGO_RECIPE) is not in PATH)
+$(warning building without a profile: $(PGO_TOOL) is not in PATH)
 else
 pgo_default_goal := $(.DEFAULT_GOAL)
 
-# "private", or a library that a program depends on would get the flags twice.
-$(PGO_OBJECTS) $(PGO_TARGETS): private override CFLAGS += @$(PGO_DIR)/compile.rsp
-$(PGO_OBJECTS) $(PGO_TARGETS): private override CXXFLAGS += @$(PGO_DIR)/compile.rsp
-$(PGO_TARGETS): private override LDFLAGS += @$(PGO_DIR)/link.rsp
+$(PGO_OBJECTS) $(PGO_TARGETS): export PATH := $(abspath $(PGO_DIR))/shims:$(PATH)
 $(PGO_OBJECTS) $(PGO_TARGETS): private .EXTRA_PREREQS += $(PGO_DIR)/flags.stamp
 
 $(PGO_DIR)/flags.stamp: pgo-force
-	@$(pgo_tool) flags $(pgo_options)
+	@$(pgo_tool) recipe --plan $(pgo_options)
+	$(call pgo_launch,CC)$(call pgo_launch,CXX)
 
 pgo-train:
-	+@$(if $(strip $(pgo_dry_run)),:) $(pgo_tool) train $(pgo_options) \
-	  --rate=$(PGO_RATE) $(addprefix --binary=,$(PGO_TARGETS)) \
-	  $(addprefix --build=,$(pgo_build)) \
+	+@$(if $(strip $(pgo_dry_run)),:) $(pgo_tool) recipe --train $(pgo_options) \
+	  --rate=$(PGO_RATE) $(addprefix --build=,$(pgo_build)) \
 	  -- $(SHELL) -ec $(call pgo_quote,$(PGO_TRAIN))
 
 .PHONY: pgo-force pgo-train

@@ -5,8 +5,8 @@
 #   project('app', 'c')
 #   subdir('llvm-pgo')
 #   app = executable('app', 'app.c').full_path()
-#   run_target('pgo-train', command: [pgo_train, '--binary=' + app, '--',
-#                                     app, files('typical.txt')])
+#   run_target('pgo-train',
+#              command: [pgo_train, '--', app, files('typical.txt')])
 #
 # "ninja pgo-train" writes the profile, and every build from then on uses it.
 # These may be set before subdir():
@@ -20,38 +20,32 @@ pgo_train = disabler()
 if meson.is_subproject() or get_option('optimization') in ['0', 'g']
   subdir_done()
 endif
-pgo_recipe = find_program('llvm-pgo-recipe', required: false)
-if not pgo_recipe.found()
-  warning('building without a profile: llvm-pgo-recipe is not in PATH')
+pgo_tool = find_program('llvm-pgo', required: false)
+if not pgo_tool.found()
+  warning('building without a profile: llvm-pgo is not in PATH')
   subdir_done()
 endif
 
-# Ninja knows the stamp by its path in the build directory, so depfiles must too.
+# Ninja knows the stamp by its path in the build directory.
 pgo_dir = meson.current_build_dir().replace(meson.global_build_root() + '/', '')
-pgo_options = [
-  '--chdir=' + meson.global_build_root(),
+pgo_recipe = [
+  pgo_tool, 'recipe',
+  '--source-dir=' + meson.global_source_root(),
+  '--binary-dir=' + meson.global_build_root(),
   '--dir=' + pgo_dir,
   '--mode=' + get_variable('pgo_mode', 'cs'),
   '--lto=' + get_variable('pgo_lto', 'thin'),
 ]
 if is_variable('pgo_profile')
-  pgo_options += '--profile=' + (meson.project_source_root() / pgo_profile)
+  pgo_recipe += '--profile=' + (meson.project_source_root() / pgo_profile)
 endif
 foreach pgo_word : meson.get_compiler(get_variable('pgo_language', 'c')).cmd_array()
-  pgo_options += '--compiler=' + pgo_word
+  pgo_recipe += '--compiler=' + pgo_word
 endforeach
 
-# An object waits for the target below only once it has a depfile. Until then,
-# it gets the flags that are written now.
-pgo_notes = run_command(pgo_recipe, 'flags', pgo_options, check: true).stderr()
-if pgo_notes != ''
-  message(pgo_notes.strip())
-endif
-custom_target('pgo-flags', output: 'flags.stamp',
-              command: [pgo_recipe, 'flags', pgo_options],
+custom_target('pgo-flags', output: 'flags.stamp', command: [pgo_recipe, '--plan'],
               build_by_default: true, build_always_stale: true)
-add_global_arguments('@' + pgo_dir / 'compile.rsp', language: ['c', 'cpp'])
-add_global_link_arguments('@' + pgo_dir / 'link.rsp', language: ['c', 'cpp'])
+# This puts llvm-pgo in front of the compiler, and has objects wait for the stamp.
+meson.add_postconf_script(pgo_recipe, '--attach')
 
-pgo_train = [pgo_recipe, 'train', pgo_options,
-             '--build=' + find_program('ninja').full_path()]
+pgo_train = [pgo_recipe, '--train', '--build=' + find_program('ninja').full_path()]

@@ -9,12 +9,15 @@ target_sources(
   Gmon.cpp
   Graph.cpp
   GroupSteps.cpp
+  InPlaceLoop.cpp
   Merge.cpp
   Overlap.cpp
   Probes.cpp
   ProfileOptions.cpp
+  Recipe.cpp
   Record.cpp
   Report.cpp
+  Shim.cpp
   Show.cpp
   StepCheck.cpp
   StepCompare.cpp

@@ -2,6 +2,7 @@
 
 #include "Commands/Command.h"
 #include "Loop/Timing.h"
+#include "Report/Comparison.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -43,7 +44,7 @@ static cl::opt<bool> JSON("json", cl::desc("Print the result as JSON"),
                           cl::sub(Compare), cl::cat(toolOptions()));
 
 static Contestant contestantFor(const std::string &File) {
-  Contestant C{File, {}};
+  Contestant C{File, {}, {}};
   std::string Path = absolutePath(File);
   if (!IsCommand)
     C.Command.Args.push_back(Path);

@@ -9,6 +9,7 @@ target_sources(
   Product.cpp
   ProfileFit.cpp
   Recordings.cpp
+  Scouting.cpp
   StageBuild.cpp
   StandIns.cpp
   Timing.cpp

@@ -1,30 +1,138 @@
-//===- StandIns.cpp - Other files in the training build's places ----------===//
+//===- StandIns.cpp - Other files in the places that commands name --------===//
 
 #include "Loop/StandIns.h"
+#include "Support/Files.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Process.h"
+#include "llvm/Support/Path.h"
+#include <array>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace llvm::pgo;
 
-Error StandIns::add(StringRef File, const std::string &Place) {
-  Originals.emplace_back(Place);
-  if (Error E = copyProgram(File, Place))
+// Beside a place are its original, and a link to what stands in for that.
+static constexpr StringLiteral Original = ".pgo-original",
+                               Source = ".pgo-source";
+// This says that a build has made other files from the stand-in.
+static constexpr StringLiteral Renewed = ".pgo-renewed";
+
+static std::string beside(StringRef Place, StringRef Suffix) {
+  return pathIn(sys::path::parent_path(Place),
+                "." + sys::path::filename(Place) + Suffix);
+}
+
+static Error put(StringRef File, StringRef Place) {
+  // It must never be there with a new time.
+  std::string New = beside(Place, ".pgo-new");
+  if (Error E = copyProgram(File, New))
     return E;
-  // Should we be killed, the training build takes so old a file for stale.
-  int FD;
-  if (!sys::fs::openFileForRead(Place, FD)) {
-    std::ignore =
-        sys::fs::setLastAccessAndModificationTime(FD, sys::toTimePoint(1));
-    std::ignore = sys::Process::SafelyCloseFileDescriptor(FD);
-  }
+  setModificationTime(New, LongAgo);
+  if (std::error_code EC = sys::fs::rename(New, Place))
+    return createFileError(Place, EC);
   return Error::success();
 }
 
+static void bringBack(StringRef Place) {
+  if (sys::fs::rename(beside(Place, Original), Place))
+    std::ignore = sys::fs::remove(Place);
+  else if (sys::fs::exists(beside(Place, Renewed)))
+    setModificationTime(Place, std::chrono::system_clock::now());
+  for (StringRef Suffix : {Source, Renewed})
+    std::ignore = sys::fs::remove(beside(Place, Suffix));
+}
+
+Error StandIns::add(StringRef File, const std::string &Place) {
+  recover(beside(Place, Original));
+  std::error_code EC = sys::fs::rename(Place, beside(Place, Original));
+  if (EC && EC != std::errc::no_such_file_or_directory)
+    return createFileError(Place, EC);
+  Places.push_back(Place);
+  std::ignore = sys::fs::create_link(absolutePath(File), beside(Place, Source));
+  return put(File, Place);
+}
+
+/// The guardian is no child of ours, and in no process group that a kill of
+/// ours would reach.
+void StandIns::startGuardian(ArrayRef<std::string> Guarded) {
+  // After a fork, a process that has threads may not allocate.
+  std::vector<std::array<std::string, 3>> Paths;
+  for (const std::string &Place : Guarded)
+    Paths.push_back({Place, beside(Place, Original), beside(Place, Source)});
+  int Ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends))
+    return;
+  // Our other forks hold the socket too, and may outlive us by a moment.
+  int Self = syscall(SYS_pidfd_open, getpid(), 0);
+  pid_t Child = fork();
+  if (Child == 0) {
+    close(Ends[1]);
+    char Word;
+    if (setsid() < 0 || fork() != 0)
+      _exit(0);
+    prctl(PR_SET_NAME, "pgo-guardian");
+    pollfd Signs[] = {{Ends[0], POLLIN, 0}, {Self, POLLIN, 0}};
+    sys::RetryAfterSignal(-1, poll, &Signs[0], std::size(Signs), -1);
+    if (recv(Ends[0], &Word, 1, MSG_DONTWAIT) == 1)
+      _exit(0);
+    for (const auto &[Place, Aside, Link] : Paths) {
+      rename(Aside.c_str(), Place.c_str());
+      unlink(Link.c_str());
+    }
+    _exit(0);
+  }
+  close(Self);
+  close(Ends[0]);
+  ToGuardian = Ends[1];
+  if (Child > 0)
+    waitpid(Child, nullptr, 0);
+}
+
 Error StandIns::add(ArrayRef<Artifact> Targets) {
+  std::vector<std::string> Guarded;
+  for (const Artifact &Target : Targets)
+    append_range(Guarded, Target.Places);
+  if (!Guarded.empty())
+    startGuardian(Guarded);
   for (const Artifact &Target : Targets)
     for (const std::string &Place : Target.Places)
       if (Error E = add(Target.File, Place))
         return E;
   return Error::success();
+}
+
+StandIns::~StandIns() {
+  for (const std::string &Place : reverse(Places))
+    bringBack(Place);
+  if (ToGuardian >= 0) {
+    (void)!send(ToGuardian, "", 1, MSG_NOSIGNAL);
+    close(ToGuardian);
+  }
+}
+
+Expected<bool> StandIns::renew(StringRef Place) {
+  if (!sys::fs::exists(beside(Place, Source)))
+    return false;
+  if (Error E = writeFileIfChanged(beside(Place, Renewed), ""))
+    return E;
+  if (Error E = put(beside(Place, Source), Place))
+    return E;
+  return true;
+}
+
+void StandIns::recover(StringRef Path) {
+  StringRef Name = sys::path::filename(Path);
+  if (!Name.consume_front(".") || !Name.consume_back(Original) ||
+      !sys::fs::exists(Path))
+    return;
+  std::string Place = pathIn(sys::path::parent_path(Path), Name);
+  // A build may have replaced the stand-in since.
+  if (modificationTime(Place).value_or(LongAgo) != LongAgo)
+    std::ignore = sys::fs::rename(Place, Path);
+  bringBack(Place);
 }

@@ -4,7 +4,7 @@
 #define LLVM_PGO_LOOP_TIMING_H
 
 #include "Loop/Product.h"
-#include "Report/Comparison.h"
+#include "Analysis/Comparison.h"
 #include "Support/Process.h"
 
 namespace llvm::pgo {
@@ -28,6 +28,8 @@ struct TimingOptions {
 struct Contestant {
   std::string File;
   ProcessSpec Command;
+  /// What stands in for other files while the command runs.
+  std::vector<Artifact> Targets;
 };
 
 /// \p Built, with its benchmark or else its training.

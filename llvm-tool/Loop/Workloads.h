@@ -15,6 +15,8 @@ struct Workload {
     Program,
     Script,
     CTest,
+    /// The test runner of another build system.
+    Tests,
   };
   KindType Kind = Script;
   /// Its TimeLimit is TIMEOUT.

@@ -8,6 +8,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
+#include <fcntl.h>
+#include <sys/stat.h>
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -41,9 +43,9 @@ static Error writeAndFlush(StringRef Path, raw_fd_ostream &OS,
 
 // llvm::writeToOutput is not enough: its stream cannot seek, which the profile
 // writers need, and it would rename over a device or a symbolic link.
-Error pgo::writeFile(const Twine &Name,
-                     function_ref<Error(raw_fd_ostream &)> Write) {
-  std::string Path = Name.str();
+static Error replaceFile(const std::string &Path,
+                         std::optional<sys::fs::perms> Permissions,
+                         function_ref<Error(raw_fd_ostream &)> Write) {
   if (Path == "-")
     return writeAndFlush(Path, outs(), Write);
 
@@ -74,9 +76,17 @@ Error pgo::writeFile(const Twine &Name,
   raw_fd_ostream OS(FD, /*shouldClose=*/true);
   if (Error E = writeAndFlush(Path, OS, Write))
     return E;
+  if (Permissions)
+    if (std::error_code EC = sys::fs::setPermissions(FD, *Permissions))
+      return cannotWrite(Path, EC);
   if (std::error_code EC = sys::fs::rename(Temp, Target))
     return cannotWrite(Path, EC);
   return Error::success();
+}
+
+Error pgo::writeFile(const Twine &Path,
+                     function_ref<Error(raw_fd_ostream &)> Write) {
+  return replaceFile(Path.str(), std::nullopt, Write);
 }
 
 Error pgo::writeFileIfChanged(const Twine &Path, StringRef Contents) {
@@ -92,16 +102,14 @@ Error pgo::writeFileIfChanged(const Twine &Path, StringRef Contents) {
 Error pgo::writeProgram(const Twine &Path, StringRef Contents,
                         const Twine &Like) {
   ErrorOr<sys::fs::perms> Permissions = sys::fs::getPermissions(Like);
-  if (Error E = writeFile(Path, [&](raw_ostream &OS) {
-        OS << Contents;
-        return Error::success();
-      }))
-    return E;
-  if (Permissions && sys::fs::is_regular_file(Path))
-    if (std::error_code EC =
-            sys::fs::setPermissions(Path, *Permissions & sys::fs::all_all))
-      return cannotWrite(Path.str(), EC);
-  return Error::success();
+  return replaceFile(Path.str(),
+                     Permissions
+                         ? std::optional(*Permissions & sys::fs::all_all)
+                         : std::nullopt,
+                     [&](raw_ostream &OS) {
+                       OS << Contents;
+                       return Error::success();
+                     });
 }
 
 Error pgo::copyProgram(StringRef From, StringRef To) {
@@ -121,6 +129,29 @@ SetAside::SetAside(const std::string &Path)
 SetAside::~SetAside() {
   if (sys::fs::rename(Aside, Path))
     std::ignore = sys::fs::remove(Path);
+}
+
+Error pgo::withFileLock(const Twine &Path, function_ref<Error()> Work) {
+  std::error_code EC;
+  raw_fd_ostream File(Path.str(), EC);
+  Expected<sys::fs::FileLocker> Lock = EC ? errorCodeToError(EC) : File.lock();
+  if (!Lock)
+    return createFileError(Path, Lock.takeError());
+  return Work();
+}
+
+std::optional<sys::TimePoint<>> pgo::modificationTime(const Twine &Path) {
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status))
+    return std::nullopt;
+  return Status.getLastModificationTime();
+}
+
+void pgo::setModificationTime(const Twine &Path, sys::TimePoint<> Time) {
+  timespec Times[] = {
+      {0, UTIME_OMIT},
+      {sys::toTimeT(Time), Time.time_since_epoch().count() % std::nano::den}};
+  utimensat(AT_FDCWD, Path.str().c_str(), Times, 0);
 }
 
 std::string pgo::pathIn(const Twine &Directory, const Twine &Name) {

@@ -4,8 +4,10 @@
 #define LLVM_PGO_SUPPORT_FILES_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Chrono.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include <optional>
 #include <vector>
 
 namespace llvm::pgo {
@@ -40,6 +42,17 @@ public:
 private:
   std::string Path, Aside;
 };
+
+/// Calls \p Work when no other process holds the lock file \p Path.
+Error withFileLock(const Twine &Path, function_ref<Error()> Work);
+
+/// A build system takes a file of this time for out of date.
+constexpr sys::TimePoint<> LongAgo(std::chrono::seconds(1));
+
+/// Gives nothing for a file that does not exist.
+std::optional<sys::TimePoint<>> modificationTime(const Twine &Path);
+/// Does nothing to a file that is missing, or that is another user's.
+void setModificationTime(const Twine &Path, sys::TimePoint<> Time);
 
 /// \p Directory/\p Name.
 std::string pathIn(const Twine &Directory, const Twine &Name);

@@ -1,2 +1,6 @@
 #!/bin/sh
-llvm-objcopy --dump-section=.llvm.lto=/dev/stdout "$1" /dev/null | llvm-dis
+# bitcode.sh <llvm-pgo's directory> <source file>
+for twin in "$1"/objects/*.o; do
+  text=$(llvm-dis "$twin" -o -)
+  case $text in *"source_filename = \"$2\""*) echo "$text" ;; esac
+done | grep .

@@ -1,0 +1,1 @@
+unsigned rare(unsigned State) { return State + 7; }
