@@ -241,11 +241,29 @@ function(_llvm_pgo_record_used_sources group used)
   set(manifest "${manifest}" PARENT_SCOPE)
 endfunction()
 
+# Appends what the user asks of the loop to the caller's `manifest`.
+function(_llvm_pgo_record_policy group)
+  _llvm_pgo_get(${group} MODE LTO LTO_IS_CHOSEN PASSES PROFILE BOLT_PROGRAM
+                BOLT_TARGETS)
+  _llvm_pgo_record(mode ${MODE})
+  _llvm_pgo_record(lto ${LTO})
+  _llvm_pgo_record(lto-is-chosen ${LTO_IS_CHOSEN})
+  _llvm_pgo_record(passes ${PASSES})
+  _llvm_pgo_record(budget "${LLVM_PGO_TUNE_BUDGET}")
+  _llvm_pgo_record(profile "${PROFILE}")
+  _llvm_pgo_record(bolt "${BOLT_PROGRAM}")
+  _llvm_pgo_record(bolt-targets ${BOLT_TARGETS})
+  _llvm_pgo_record(retrain "$<UPPER_CASE:${LLVM_PGO_RETRAIN}>"
+                   "$<BOOL:${LLVM_PGO_RETRAIN}>")
+  _llvm_pgo_record(paired "$<BOOL:${LLVM_PGO_PAIRED}>")
+  _llvm_pgo_record(max-stale "${LLVM_PGO_MAX_STALE}")
+  set(manifest "${manifest}" PARENT_SCOPE)
+endfunction()
+
 # Generates the manifest `file` if the generator expression `condition` holds,
 # and gives the targets that its commands name.
 function(_llvm_pgo_write_manifest result group file condition training)
-  _llvm_pgo_get(${group} ROOT CALLS MODE LTO LTO_IS_CHOSEN PASSES PROFILE
-                LINKED BOLT_PROGRAM BOLT_TARGETS)
+  _llvm_pgo_get(${group} ROOT CALLS LINKED)
   set(manifest "")
   # One call without PARALLEL takes this back.
   _llvm_pgo_record(parallel 1)
@@ -293,18 +311,7 @@ function(_llvm_pgo_write_manifest result group file condition training)
   _llvm_pgo_record(cmake "${CMAKE_COMMAND}")
   _llvm_pgo_record(source-dir "${CMAKE_SOURCE_DIR}")
   _llvm_pgo_record(binary-dir "${CMAKE_BINARY_DIR}")
-  _llvm_pgo_record(mode ${MODE})
-  _llvm_pgo_record(lto ${LTO})
-  _llvm_pgo_record(lto-is-chosen ${LTO_IS_CHOSEN})
-  _llvm_pgo_record(passes ${PASSES})
-  _llvm_pgo_record(budget "${LLVM_PGO_TUNE_BUDGET}")
-  _llvm_pgo_record(profile "${PROFILE}")
-  _llvm_pgo_record(bolt "${BOLT_PROGRAM}")
-  _llvm_pgo_record(bolt-targets ${BOLT_TARGETS})
-  _llvm_pgo_record(retrain "$<UPPER_CASE:${LLVM_PGO_RETRAIN}>"
-                   "$<BOOL:${LLVM_PGO_RETRAIN}>")
-  _llvm_pgo_record(paired "$<BOOL:${LLVM_PGO_PAIRED}>")
-  _llvm_pgo_record(max-stale "${LLVM_PGO_MAX_STALE}")
+  _llvm_pgo_record_policy(${group})
 
   _llvm_pgo_record_members(${group})
   file(GENERATE OUTPUT "${file}" CONTENT "${manifest}" CONDITION "${condition}")

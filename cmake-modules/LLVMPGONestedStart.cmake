@@ -18,7 +18,9 @@ if(NOT inside)
   set(ENV{DESTDIR} \"\${mirror}\$ENV{DESTDIR}\")
 endif()" ALL_COMPONENTS)
 
-# Leaves a file at a fixed path as the outer build has configured it.
+# Leaves a file at a fixed path as the outer build has configured it. The
+# template sees these variables, so they have our prefix.
+# cmake-lint: disable=C0103
 function(configure_file _llvm_pgo_input _llvm_pgo_output)
   set(_llvm_pgo_mirror "${LLVM_PGO_NESTED_DIRECTORY}/mirror")
   string(FIND "${_llvm_pgo_output}" "${_llvm_pgo_mirror}/" _llvm_pgo_position)
@@ -36,7 +38,7 @@ if(LLVM_PGO_NESTED_EXTERNAL)
 
   # Takes the commands from the steps whose results the mirror has from the
   # outer build. Arguments are passed on by name, so that none is split.
-  function(ExternalProject_Add_Step name step) # cmake-lint: disable=C0103
+  function(ExternalProject_Add_Step name step)
     set(dropped "")
     if(name IN_LIST LLVM_PGO_NESTED_EXTERNAL
        AND step MATCHES "^(download|update|patch)(_disconnected)?$")
@@ -47,7 +49,7 @@ if(LLVM_PGO_NESTED_EXTERNAL)
     set(keeps TRUE)
     set(code "")
     math(EXPR last "${ARGC} - 1")
-    foreach(index RANGE ${last})
+    foreach(index RANGE 0 ${last} 1)
       if(dropped AND "${ARGV${index}}" IN_LIST dropped)
         set(keeps FALSE)
       elseif("${ARGV${index}}" IN_LIST kept)

@@ -209,7 +209,7 @@ static Error build(const InjectionOptions &Opts, StringRef Config) {
   // One at a time, as some take times.
   for (const std::string &Suffix : Opts.MoreTargets)
     if (Suffix != "train")
-      if (Error E = Run({Name + "-pgo-" + Suffix}))
+      if (Error E = Run({(Twine(Name) + "-pgo-" + Suffix).str()}))
         return E;
   return Error::success();
 }

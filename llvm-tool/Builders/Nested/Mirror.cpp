@@ -209,7 +209,8 @@ Error Mirror::Update::run() {
       continue;
     beginChange();
     std::string Copy = M.copyOf(Path);
-    if (!M.leadsToRoot(Path))
+    // If the original is still there, a link may have taken its parent's place.
+    if (!M.leadsToRoot(Path) && !sys::fs::exists(Path))
       rmdir(Copy.c_str());
     if (stateOf(Copy) == Known.Copy)
       removeAll(Copy);

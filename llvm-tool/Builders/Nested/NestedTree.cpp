@@ -124,8 +124,9 @@ Error NestedTree::runConfigure(StringRef Cache, bool SharesChecks,
   Spec.Args = {"-S", Sources.copyOf(G.SourceDir), "-B", Build,
                "-G", Outer.CMake.Generator};
   append_range(Spec.Args, traceOptions(path("trace")));
+  // Nothing is written to a search path.
   for (StringRef Change : readEnvironment(G.BinaryDir))
-    Spec.Environment.push_back(Change.starts_with("PATH=")
+    Spec.Environment.push_back(Change.split('=').first.ends_with("PATH")
                                    ? Change.str()
                                    : Sources.withCopiedPaths(Change));
   return runCMake("configuring", std::move(Spec));
@@ -157,14 +158,13 @@ Expected<bool> NestedTree::provideForTrace() {
 
 Expected<bool> NestedTree::configure() {
   addPackages();
-  std::vector<std::string> Overrides;
-  for (const std::string &Entry : Outer.CMake.NestedCache)
-    Overrides.push_back(Sources.withCopiedPaths(Entry));
+  std::vector<std::string> Overrides = Outer.CMake.NestedCache;
   // TRAIN_CACHE may change what a check would find.
   bool Customized = !isTimed(Step) && !Outer.CMake.TrainCache.empty();
   if (Customized)
-    for (const std::string &Entry : Outer.CMake.TrainCache)
-      Overrides.push_back(Sources.withCopiedPaths(Entry));
+    append_range(Overrides, Outer.CMake.TrainCache);
+  for (std::string &Entry : Overrides)
+    Entry = Sources.withCopiedPaths(Entry);
   append_values(Overrides, "LLVM_PGO_EXECUTABLE=" + toolPath(),
                 "LLVM_PGO_NESTED_GROUP=" + G.Name,
                 "LLVM_PGO_NESTED_CONFIG=" + Outer.CMake.Config,
