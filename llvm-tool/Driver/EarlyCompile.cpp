@@ -165,8 +165,10 @@ static unsigned countJobs() {
 
 /// Returns whether \p Plain had one. CMake includes the header by name as well.
 static bool dropPrecompiledHeader(BuildCommand &Plain) {
-  static constexpr StringLiteral Words[] = {"-Xclang", "-include-pch", "-Xclang"};
-  auto Option = std::search(Plain.Args.begin(), Plain.Args.end(), std::begin(Words), std::end(Words));
+  static constexpr StringLiteral Words[] = {"-Xclang", "-include-pch",
+                                            "-Xclang"};
+  auto Option = std::search(Plain.Args.begin(), Plain.Args.end(),
+                            std::begin(Words), std::end(Words));
   if (Plain.Args.end() - Option < 4)
     return false;
   if (size_t(Option - Plain.Args.begin()) < Plain.MarkerPosition)
@@ -176,7 +178,8 @@ static bool dropPrecompiledHeader(BuildCommand &Plain) {
 }
 
 /// \p Adapt may change each command, and says whether it is to run.
-static Error compileOutdated(const Plan &P, MutableArrayRef<std::string> Objects,
+static Error compileOutdated(const Plan &P,
+                             MutableArrayRef<std::string> Objects,
                              function_ref<bool(BuildCommand &)> Adapt) {
   std::vector<ProcessSpec> Specs;
   std::vector<std::string *> Compiled;
@@ -215,7 +218,8 @@ static Error compileOutdated(const Plan &P, MutableArrayRef<std::string> Objects
 }
 
 Error pgo::compileEarly(const Plan &P, MutableArrayRef<std::string> Objects) {
-  if (Error E = compileOutdated(P, Objects, [](BuildCommand &) { return true; }))
+  if (Error E =
+          compileOutdated(P, Objects, [](BuildCommand &) { return true; }))
     return E;
   // The build has yet to precompile a header that was edited.
   return compileOutdated(P, Objects, dropPrecompiledHeader);

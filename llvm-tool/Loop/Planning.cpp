@@ -70,8 +70,8 @@ static Error chooseFiles(Plan &P, StringRef Profile, ArrayRef<Notes> Trained) {
   return saveChoices(P.Directory, Choices);
 }
 
-/// Haste saves about a third of the time to compile. It pays if the code may run
-/// twice as long for that.
+/// Haste saves about a third of the time to compile. It pays if the code may
+/// run twice as long for that.
 static bool isHasteWorthwhile(const Group &G, ArrayRef<Notes> Trained) {
   std::optional<Transcript> First =
       expectedToOptional(Transcript::read(G.transcriptFile()));
