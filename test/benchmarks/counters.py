@@ -50,7 +50,7 @@ def compare(program, linker, works, runs):
 
 def main():
     parser = measure.parser(__doc__)
-    parser.add_argument("names", nargs="*", help="loops, or real programs (default all)")
+    parser.add_argument("names", nargs="*", help="loops or programs (default all)")
     parser.add_argument("--linker", default="lld")
     parser.add_argument("--runs", type=int, default=5)
     args = parser.parse_args()
