@@ -48,25 +48,26 @@ CountingFlags pgo::countingFlags(const FlagOptions &Opts) {
   return Flags;
 }
 
-/// The compiler of \p Link, with only the flags that choose its linker.
-static std::vector<std::string> withSameLinker(ArrayRef<std::string> Link) {
-  std::vector<std::string> Words = compilerIn(Link);
-  for (StringRef Word : Link.drop_front(Words.size()))
-    if (Word.starts_with("-fuse-ld=") || Word.starts_with("--ld-path=") ||
-        Word.starts_with("--target=") ||
-        (Word.starts_with("-B") && Word != "-B"))
-      Words.push_back(Word.str());
-  return Words;
+static bool choosesLinker(StringRef Arg) {
+  return Arg.starts_with("-fuse-ld=") || Arg.starts_with("--ld-path=") ||
+         Arg.starts_with("--target=") || (Arg.starts_with("-B") && Arg != "-B");
 }
 
-std::vector<std::string> pgo::lastCountingFlags(ArrayRef<std::string> Link) {
+std::vector<std::string> pgo::lastCountingFlags(ArrayRef<std::string> Command) {
+  ArrayRef<std::string> Compiler = compilerIn(Command);
+  return lastCountingFlags(Compiler, Command.drop_front(Compiler.size()));
+}
+
+std::vector<std::string> pgo::lastCountingFlags(ArrayRef<std::string> Compiler,
+                                                ArrayRef<std::string> Args) {
   // lld would accept the second, and ignore it.
   std::vector<std::string> Ways[] = {
       {"-Xlinker", "--load-pass-plugin=" + passPlugin()},
       {"-Xlinker", "-plugin=" + resourcePath("libllvm-pgo-gold.so")}};
   for (const std::vector<std::string> &Flags : Ways) {
     ProcessSpec Spec;
-    Spec.Args = withSameLinker(Link);
+    Spec.Args = Compiler;
+    append_range(Spec.Args, make_filter_range(Args, choosesLinker));
     append_values(Spec.Args, "-w", "-flto=thin", "-shared", "-nostdlib", "-o",
                   "/dev/null", "-x", "c++", resourcePath("Probe.cpp"));
     append_range(Spec.Args, Flags);

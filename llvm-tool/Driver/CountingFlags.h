@@ -16,9 +16,12 @@ struct CountingFlags {
 CountingFlags countingFlags(const FlagOptions &Opts);
 
 /// Under LTO, mode cs has the linker insert its second counters. Returns what
-/// makes those cheap, for the very end of the clang command \p Link. That is
-/// nothing if a trial shows that its linker cannot load our passes.
-std::vector<std::string> lastCountingFlags(ArrayRef<std::string> Link);
+/// makes those cheap, to follow all the \p Args that \p Compiler links with.
+/// That is nothing if a trial shows that its linker cannot load our passes.
+std::vector<std::string> lastCountingFlags(ArrayRef<std::string> Compiler,
+                                           ArrayRef<std::string> Args);
+/// The same for a compiler that is followed by flags alone.
+std::vector<std::string> lastCountingFlags(ArrayRef<std::string> Command);
 
 } // namespace llvm::pgo
 
