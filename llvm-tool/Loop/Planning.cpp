@@ -70,7 +70,7 @@ static Error chooseFiles(Plan &P, StringRef Profile, ArrayRef<Notes> Trained) {
   return saveChoices(P.Directory, Choices);
 }
 
-/// Haste saves about a third of the time to compile. It pays if the code may
+/// Haste saves about a fifth of the time to compile. It pays if the code may
 /// run twice as long for that.
 static bool isHasteWorthwhile(const Group &G, ArrayRef<Notes> Trained) {
   std::optional<Transcript> First =
@@ -83,7 +83,7 @@ static bool isHasteWorthwhile(const Group &G, ArrayRef<Notes> Trained) {
   for (const Notes &File : Trained)
     if (unsigned Milliseconds; to_integer(File.Milliseconds, Milliseconds))
       Compiling += Milliseconds / 1000.0;
-  return Running < Compiling / 3;
+  return Running < Compiling / 5;
 }
 
 Error pgo::writePlan(const Group &G, StringRef Directory, Stage Step,
