@@ -110,7 +110,7 @@ Expected<Outcome> Linker::linkWithLTO(bool IsOwn) {
   };
   std::vector<std::string> Last;
   if (P.Step == Stage::CSGenerate && !P.Plugin.empty())
-    Last = lastCountingFlags(Plain.Args);
+    Last = lastCountingFlags(Plain.Programs.back(), Plain.Args);
   Expected<Outcome> Result = linkWith(Flags, Last);
   if (!Result || !Result->takeLines(IsOfStaleness) || Result->Succeeded)
     return Result;
