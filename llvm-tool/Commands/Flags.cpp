@@ -101,8 +101,10 @@ static Error runFlags() {
   if (All || Link)
     append_range(Words, Table.Link);
   if ((All || Link) && Step == Stage::CSGenerate && LTO != LTOKind::Off &&
-      !Opts.LoadablePlugin.empty())
-    append_range(Words, lastCountingFlags(commandWords()));
+      !Opts.LoadablePlugin.empty()) {
+    std::vector<std::string> Command = commandWords();
+    append_range(Words, lastCountingFlags(compilerIn(Command), Command));
+  }
   outs() << quoteCommand(Words) << '\n';
   return Error::success();
 }

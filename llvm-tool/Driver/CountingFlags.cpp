@@ -1,7 +1,6 @@
 //===- CountingFlags.cpp - The flags that make a program count ------------===//
 
 #include "Driver/CountingFlags.h"
-#include "Driver/CounterRuntime.h"
 #include "Runtime/CounterHooks.h"
 #include "Support/Process.h"
 #include "Support/Resources.h"
@@ -51,11 +50,6 @@ CountingFlags pgo::countingFlags(const FlagOptions &Opts) {
 static bool choosesLinker(StringRef Arg) {
   return Arg.starts_with("-fuse-ld=") || Arg.starts_with("--ld-path=") ||
          Arg.starts_with("--target=") || (Arg.starts_with("-B") && Arg != "-B");
-}
-
-std::vector<std::string> pgo::lastCountingFlags(ArrayRef<std::string> Command) {
-  ArrayRef<std::string> Compiler = compilerIn(Command);
-  return lastCountingFlags(Compiler, Command.drop_front(Compiler.size()));
 }
 
 std::vector<std::string> pgo::lastCountingFlags(ArrayRef<std::string> Compiler,

@@ -20,8 +20,6 @@ CountingFlags countingFlags(const FlagOptions &Opts);
 /// That is nothing if a trial shows that its linker cannot load our passes.
 std::vector<std::string> lastCountingFlags(ArrayRef<std::string> Compiler,
                                            ArrayRef<std::string> Args);
-/// The same for a compiler that is followed by flags alone.
-std::vector<std::string> lastCountingFlags(ArrayRef<std::string> Command);
 
 } // namespace llvm::pgo
 
