@@ -40,10 +40,11 @@ Expected<Outcome> pgo::runWithLTOCache(const Plan &P,
   // The default linker may be lld too.
   for (bool AsForLLD : {IsLLD, !IsLLD}) {
     BuildCommand Caching = Command;
-    append_values(
-        Caching.Args, "-Xlinker",
-        (AsForLLD ? "--thinlto-cache-dir=" : "-plugin-opt=cache-dir=") +
-            Directory);
+    std::string Option =
+        AsForLLD ? "--thinlto-cache-dir=" : "-plugin-opt=cache-dir=";
+    // A GNU linker gives it to the plug-in that it has loaded last.
+    Caching.Args.insert(find(Caching.Args, "-Xlinker"),
+                        {"-Xlinker", Option + Directory});
     Expected<Outcome> Result = Caching.run();
     if (!Result || Result->Succeeded ||
         !StringRef(Result->Messages).contains("cache-dir"))
