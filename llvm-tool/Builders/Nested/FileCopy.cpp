@@ -41,8 +41,8 @@ static bool copyData(int From, int To, off_t Size) {
   return ftruncate(To, Size) == 0;
 }
 
-static std::error_code copyBlocks(const std::string &From, const std::string &To,
-                            bool MayCopyData) {
+static std::error_code copyBlocks(const std::string &From,
+                                  const std::string &To, bool MayCopyData) {
   removeAll(To);
   int In = open(From.c_str(), O_RDONLY | O_CLOEXEC);
   if (In < 0)

@@ -64,7 +64,8 @@ static std::string injectedCode(const InjectionOptions &Opts) {
   if (!Opts.Benchmark.empty())
     AddCommand("BENCHMARK", Opts.Benchmark);
   // CMake would warn of the compiler of a language that is not used.
-  OS << ")\ncmake_policy(POP)\nset(_llvm_pgo_used \"${CMAKE_C_COMPILER}${CMAKE_CXX_COMPILER}\")\n";
+  OS << ")\ncmake_policy(POP)\nset(_llvm_pgo_used "
+        "\"${CMAKE_C_COMPILER}${CMAKE_CXX_COMPILER}\")\n";
   return Code;
 }
 

@@ -7,8 +7,9 @@
 
 namespace llvm::pgo {
 
-/// Warns of each library that the build in \p BinaryDir installs, and that is in
-/// no group. A program often links the static twin of the library that ships.
+/// Warns of each library that the build in \p BinaryDir installs, and that is
+/// in no group. A program often links the static twin of the library that
+/// ships.
 void warnOfPlainLibraries(StringRef BinaryDir, StringRef Config);
 
 } // namespace llvm::pgo

@@ -149,8 +149,8 @@ void Manifest::adoptWorkloads(StringRef Prefix, const Group &Outer) {
     for (std::string &Word : Command.Args) {
       if (!StringRef(Word).contains('/'))
         continue;
-      std::string Path = absolutePath(
-          Word[0] == '/' ? Word : pathIn(Command.Directory, Word));
+      std::string Path =
+          absolutePath(Word[0] == '/' ? Word : pathIn(Command.Directory, Word));
       if (!isWithin(Path, Prefix))
         Path.insert(0, Prefix);
       if (!holdsCode(Path) || is_contained(Built.Runs.Programs, Word))
