@@ -3,6 +3,7 @@
 #include "Commands/InPlaceLoop.h"
 #include "Bolt/BoltStep.h"
 #include "Builders/InPlace/Shims.h"
+#include "Builders/InPlace/UserBuild.h"
 #include "Loop/CheckedInProfile.h"
 #include "Loop/Evaluate.h"
 #include "Loop/Loop.h"
@@ -26,7 +27,7 @@ public:
   explicit InPlaceLoop(const InPlaceRequest &Request)
       : Request(Request),
         Builds(Request.Commands, Request.Runs, Request.Retraining),
-        G(Builds.group()) {}
+        G(Builds.group()), Own(G, Request.Commands, Builds.tree()) {}
 
   Error prepare();
   Error writeShippingPlan(bool IsPlain);
@@ -42,6 +43,7 @@ private:
   const InPlaceRequest &Request;
   InPlaceBuilder Builds;
   Group &G;
+  UserBuild Own;
   bool FocusIsCurrent = false, HasShipped = false;
 };
 } // namespace
@@ -65,6 +67,7 @@ Error InPlaceLoop::prepare() {
     return E;
   if (Error E = writeShims(G.Directory, G.CompilerPaths))
     return E;
+  G.HasLinkerScript = Builds.tree().hasLinkerScript();
   return G.choose();
 }
 
@@ -74,10 +77,9 @@ Error InPlaceLoop::writeShippingPlan(bool IsPlain) {
 
 /// Brings the user's tree up to date with the profile that there is.
 Error InPlaceLoop::build() {
-  for (const std::string &Path : Builds.builtFiles())
-    StandIns::recover(Path);
-  // This finds out whether there is a linker script, which the plan asks.
-  Builds.builtFiles();
+  for (const BuiltFile &File : Builds.tree().files())
+    if (StandIns::recover(File.Path))
+      Builds.tree().hasChanged();
   // A profile that is about to be replaced need not exist, nor fit the mode.
   Error Planned = writeShippingPlan(/*IsPlain=*/false);
   if (Planned && Request.Force != Forced::Nothing) {
@@ -86,7 +88,9 @@ Error InPlaceLoop::build() {
   }
   if (Planned)
     return Planned;
-  return Builds.update();
+  Error E = Own.update();
+  G.HasLinkerScript = Builds.tree().hasLinkerScript();
+  return E;
 }
 
 Expected<Stamp> InPlaceLoop::stampFocus() {
@@ -115,7 +119,7 @@ Error InPlaceLoop::focus() {
   for (const Workload &W : make_filter_range(Request.Runs.Training, mayBuild)) {
     G.announce("running " + quoteCommand(W.Command.Args) +
                ", to learn what it builds");
-    if (Error E = Builds.buildMore(W.Command))
+    if (Error E = Own.buildMore(W.Command))
       return E;
   }
 
@@ -138,12 +142,12 @@ Error InPlaceLoop::focus() {
 }
 
 Error InPlaceLoop::updateIfOutdated() {
-  Expected<bool> IsOutdated = Builds.isOutdated();
+  Expected<bool> IsOutdated = Own.isOutdated();
   if (!IsOutdated || !*IsOutdated)
     return IsOutdated.takeError();
   if (!std::exchange(HasShipped, true))
     G.announce("compiling the optimized build");
-  return Builds.update();
+  return Own.update();
 }
 
 /// A program that fails must not stay where an install would take it.
@@ -161,7 +165,7 @@ Error InPlaceLoop::verify() {
   if (!E)
     E = writeShippingPlan(/*IsPlain=*/true);
   if (!E)
-    E = Builds.update();
+    E = Own.update();
   if (!E)
     reportNote("the plain build is back in place; the optimized programs are "
                "in " +
@@ -199,11 +203,11 @@ Error InPlaceLoop::run() {
     return E;
 
   // Training that builds has left other files, which the build now makes again.
-  if (Error E = any_of(Request.Runs.Training, mayBuild) ? Builds.update()
+  if (Error E = any_of(Request.Runs.Training, mayBuild) ? Own.update()
                                                         : Error::success())
     return E;
   Expected<std::string> Relinked =
-      HasShipped ? Builds.findAlwaysLinked() : std::string();
+      HasShipped ? Own.findAlwaysLinked() : std::string();
   if (!Relinked)
     return Relinked.takeError();
   if (!Relinked->empty())

@@ -62,9 +62,9 @@ static cl::list<std::string> BuildWords("build",
                                         cl::desc("A word of the build command"),
                                         cl::sub(Recipe),
                                         cl::cat(toolOptions()));
-static cl::list<std::string>
-    Binaries("binary", cl::desc("A program or library to train"),
-             cl::sub(Recipe), cl::cat(toolOptions()));
+static cl::list<std::string> Binaries("binary",
+                                      cl::desc("A program or library to train"),
+                                      cl::sub(Recipe), cl::cat(toolOptions()));
 
 static Expected<InPlaceRequest> makeRequest() {
   std::optional<Mode> Method =
@@ -151,7 +151,7 @@ static Error runRecipe() {
   if (Chosen == Action::Attach)
     return attachToNinja("build.ninja", absolutePath(Directory), stampFile());
   // The builds that the loop itself runs have their plan.
-  if (Chosen == Action::Plan && getenv(PhaseVariable.data()))
+  if (Chosen == Action::Plan && getenv(PhaseVariable))
     return Error::success();
   Expected<InPlaceRequest> Request = makeRequest();
   if (!Request)

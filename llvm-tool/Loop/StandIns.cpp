@@ -125,14 +125,15 @@ Expected<bool> StandIns::renew(StringRef Place) {
   return true;
 }
 
-void StandIns::recover(StringRef Path) {
+bool StandIns::recover(StringRef Path) {
   StringRef Name = sys::path::filename(Path);
   if (!Name.consume_front(".") || !Name.consume_back(Original) ||
       !sys::fs::exists(Path))
-    return;
+    return false;
   std::string Place = pathIn(sys::path::parent_path(Path), Name);
   // A build may have replaced the stand-in since.
   if (modificationTime(Place).value_or(LongAgo) != LongAgo)
     std::ignore = sys::fs::rename(Place, Path);
   bringBack(Place);
+  return true;
 }

@@ -31,8 +31,9 @@ public:
   /// If \p Place has a stand-in, this puts that there again and returns true.
   /// It is for a build that training starts, which would link the file again.
   static Expected<bool> renew(StringRef Place);
-  /// If \p Path is an original that was never brought back, this does so.
-  static void recover(StringRef Path);
+  /// If \p Path is an original that was never brought back, this does so and
+  /// returns true.
+  static bool recover(StringRef Path);
 
 private:
   void startGuardian(ArrayRef<std::string> Guarded);

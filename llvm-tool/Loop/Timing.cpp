@@ -20,7 +20,9 @@ Expected<Contestant> pgo::contestantOf(const Product &Built) {
                                            : Built.Runs.Training.front();
   if (Error E = makeDirectory(W.Command.Directory))
     return E;
-  return Contestant{Built.Targets.front().File, W.Command, Built.Targets};
+  return Contestant{Built.Targets.empty() ? Built.Name
+                                          : Built.Targets.front().File,
+                    W.Command, Built.Targets};
 }
 
 /// Returns the times of \p First and \p Second, started in that order.

@@ -1,58 +1,71 @@
-"""What the loop costs: beside a shell script of its stages, when there is
-nothing to do, and when configuring a large project."""
+"""What the loop costs beside the plain build and PGO by hand, from nothing and
+after an edit; and what it adds to configuring a large project."""
 
 import pathlib
 import shlex
+import shutil
 
+import generated
 import measure
 import programs
 
 OPTIONS = shlex.join(programs.CMAKE_OPTIONS)
 
-# Mode cs as clang's manual gives it, with ThinLTO.
-SCRIPT = """
-stage() {{
-  cmake -S {source} -B hand/$1 {options} "-DCMAKE_C_FLAGS=$2" "-DCMAKE_CXX_FLAGS=$2"
-  cmake --build hand/$1
-}}
-train() {{ for input in {inputs}; do hand/$1/app $input; done; }}
-rm -rf hand
-stage 1 "-fprofile-generate=$PWD/hand/raw1"
-train 1
-llvm-profdata merge hand/raw1 -o hand/first
-stage 2 "-flto=thin -fprofile-use=$PWD/hand/first -fcs-profile-generate=$PWD/hand/raw2"
-train 2
-llvm-profdata merge hand/raw2 hand/first -o hand/second
-stage 3 "-flto=thin -fprofile-use=$PWD/hand/second"
-"""
+TRAINING = "1000000"
+
+# How to build the project "source" in "$d", with the flags "$flags".
+PLAIN = {
+    "CMake": f'cmake -S source -B $d {OPTIONS} "-DCMAKE_C_FLAGS=$flags"; ninja -C $d',
+    "Make": 'cp -r source $d; make -C $d -j$(nproc) CC=clang "CFLAGS=-O3 $flags"',
+}
+LOOP = {
+    "CMake": f"llvm-pgo build source -B ours --target=app -- app {TRAINING}",
+    "Make": f"llvm-pgo build ours --make='make -j$(nproc)' -- app {TRAINING}",
+}
 
 
 def shell(script):
     return ["sh", "-ec", script]
 
 
-def time_loop(program, commands, prefix, runs):
-    source = programs.write_project(program)
-    inputs = [program.train] * commands
-    edited = pathlib.Path(program.name, "edited")
-    edited.mkdir(exist_ok=True)
-    training = " ".join(f"TRAIN app [[{path}]]" for path in inputs)
-    (edited / "CMakeLists.txt").write_text(
-        (source / "CMakeLists.txt").read_text()
-        + f"find_package(LLVMPGO REQUIRED)\nadd_pgo_target(app {training})\n"
+def cpu(timing):
+    return f"{timing.cpu:.3g} s ({min(timing.cpus):.3g}-{max(timing.cpus):.3g})"
+
+
+def time_loop(system, runs):
+    def build(directory, flags=""):
+        return f"d={directory} flags={flags}; rm -rf $d; {PLAIN[system]}; "
+
+    # This is instrumentation as clang's manual gives it.
+    by_hand = (
+        build("first", "-fprofile-generate=$PWD/first/raw")
+        + f"first/app {TRAINING}; llvm-profdata merge first/raw -o profile; "
+        + build("second", "-fprofile-use=$PWD/profile")
     )
-    words = shlex.join(map(str, inputs))
-    by_hand, ours = measure.side_by_side(
-        shell(SCRIPT.format(source=source, options=OPTIONS, inputs=words)),
-        shell(
-            f"rm -rf ours; cmake -S {edited} -B ours {OPTIONS} {prefix}"
-            "; cmake --build ours"
-        ),
+    copy = "cp -r source ours; " if system == "Make" else ""
+    plain, hand, ours = measure.side_by_side(
+        shell(build("plain")),
+        shell(by_hand),
+        shell(f"rm -rf ours; {copy}{LOOP[system]}"),
         runs=runs,
     )
-    (idle,) = measure.side_by_side(["cmake", "--build", "ours"])
-    name = f"{program.name}, {commands} training run{'s' * (commands > 1)}"
-    return [name, by_hand, ours, f"{ours.wall / by_hand.wall:.2f}", idle]
+    ratios = [f"{timing.cpu / plain.cpu:.2f}" for timing in (hand, ours)]
+    return [cpu(plain), cpu(hand), cpu(ours), *ratios]
+
+
+def time_edit(system):
+    """The edit changes a string in a hot file."""
+
+    def edit(directory):
+        return f"""sed -i 's/] = "/&x/' {directory}/f0.c; """
+
+    if system == "Make":
+        plain = edit("plain") + "make -C plain CC=clang"
+        ours = edit("ours") + LOOP[system]
+    else:
+        plain, ours = (edit("source") + f"ninja -C {d}" for d in ("plain", "ours"))
+    plain, ours = measure.side_by_side(shell(plain), shell(ours))
+    return [cpu(plain), cpu(ours), f"{ours.cpu / plain.cpu:.2f}"]
 
 
 def time_configuring(targets, prefix):
@@ -78,20 +91,26 @@ def time_configuring(targets, prefix):
 def main():
     parser = measure.parser(__doc__)
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--files", type=int, nargs="+", default=[30, 200])
     args = parser.parse_args()
-    with measure.workspace(args) as work:
+    with measure.workspace(args):
         prefix = shlex.quote(f"-DCMAKE_PREFIX_PATH={args.prefix}") + " -DLLVM_PGO=ON"
-        suite = {program.name: program for program in programs.load(work)}
+        loops, edits = [], []
+        for files in args.files:
+            shutil.rmtree("source", ignore_errors=True)
+            generated.write("source", files)
+            for system in PLAIN:
+                name = f"{system}, {files} files"
+                loops.append([name, *time_loop(system, args.runs)])
+                edits.append([name, *time_edit(system)])
+        measure.print_table(
+            ["Whole loop", "Plain", "By hand", "Ours", "Hand / plain", "Ours / plain"],
+            loops,
+        )
+        measure.print_table(["After an edit", "Plain", "Ours", "Ratio"], edits)
         measure.print_table(
             ["Configuring", "Without", "With add_pgo_target", "Ratio"],
             [time_configuring(2000, prefix)],
-        )
-        measure.print_table(
-            ["Whole loop", "Shell script", "add_pgo_target", "Ratio", "Next build"],
-            [
-                time_loop(suite[name], commands, prefix, args.runs)
-                for name, commands in [("regex", 1), ("fmt", 4)]
-            ],
         )
 
 

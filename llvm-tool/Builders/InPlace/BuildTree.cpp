@@ -1,8 +1,9 @@
 //===- BuildTree.cpp - The objects and programs in the user's tree --------===//
 
 #include "Builders/InPlace/BuildTree.h"
+#include "Driver/Options.h"
 #include "Support/Files.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -18,69 +19,83 @@ static bool mayBeBuilt(StringRef Path,
          (Status.permissions() & sys::fs::owner_exe);
 }
 
-std::vector<BuiltFile> pgo::findBuiltFiles(StringRef Directory,
-                                           StringRef StateDirectory,
-                                           Journal &Steps) {
-  std::vector<BuiltFile> Files;
-  StringSet<> Seen;
-  auto Add = [&](const std::string &Path, const BuildStep *Likely = nullptr) {
-    if (!Seen.insert(Path).second || isWithin(Path, StateDirectory))
-      return;
-    std::string Key = keyOfOutput(Path);
-    if (auto Time = modificationTime(Path); Time && !Key.empty())
-      Files.push_back(
-          {Path, *Time,
-           Likely && Likely->Key == Key ? Likely : Steps.makerOf(Key)});
-  };
+void BuildTree::add(const std::string &Path, const BuildStep *Likely) {
+  if (!Seen.insert(Path).second || isWithin(Path, StateDirectory))
+    return;
+  std::string Key = keyOfOutput(Path);
+  if (auto Time = modificationTime(Path); Time && !Key.empty())
+    Files.push_back(
+        {Path, *Time,
+         Likely && Likely->Key == Key ? Likely : Steps.makerOf(Key)});
+}
+
+void BuildTree::read() {
+  if (std::exchange(IsRead, true))
+    return;
+  Steps.forget();
+  Files.clear();
+  Links.clear();
+  Seen.clear();
   // The latest step at a path is its maker, even if another has the same code.
   std::vector<const BuildStep *> Latest = Steps.all();
   sort(Latest, [](auto *A, auto *B) { return A->Started > B->Started; });
   for (const BuildStep *Step : Latest)
-    Add(Step->output(), Step);
+    add(Step->output(), Step);
   std::error_code EC;
-  for (sys::fs::recursive_directory_iterator It(Directory, EC,
-                                                /*FollowSymlinks=*/false),
+  for (sys::fs::recursive_directory_iterator
+           It(Directory, EC, /*follow_symlinks=*/false),
        End;
        It != End; It.increment(EC)) {
     const std::string &Path = It->path();
     ErrorOr<sys::fs::basic_file_status> Status = It->status();
-    if (!Status)
-      continue;
-    if (is_directory(*Status)) {
-      if (Path == StateDirectory || sys::path::filename(Path) == ".git" ||
-          sys::path::filename(Path) == ".llvm-pgo")
-        It.no_push();
-    } else if (is_regular_file(*Status) && mayBeBuilt(Path, *Status)) {
-      Add(Path);
-    }
+    if (Path == StateDirectory ||
+        is_contained({".git", ".llvm-pgo"}, sys::path::filename(Path)))
+      It.no_push();
+    else if (Status && is_regular_file(*Status) && mayBeBuilt(Path, *Status))
+      add(Path);
   }
   sort(Files, [](auto &A, auto &B) { return A.Path < B.Path; });
+
+  MapVector<const BuildStep *, std::vector<std::string>> Places;
+  for (const BuiltFile &File : Files) {
+    if (!File.Maker || File.Maker->Kind != BuildStep::Link)
+      continue;
+    std::vector<std::string> &Paths = Places[File.Maker];
+    Paths.insert(File.Path == File.Maker->output() ? Paths.begin()
+                                                   : Paths.end(),
+                 File.Path);
+  }
+  for (auto &[Step, Paths] : Places)
+    Links.push_back({Step, std::move(Paths)});
+}
+
+ArrayRef<BuiltFile> BuildTree::files() {
+  read();
   return Files;
 }
 
-std::string pgo::libtoolFileFor(StringRef Path) {
-  StringRef Directory = sys::path::parent_path(Path);
-  StringRef Name = sys::path::filename(Path);
-  bool IsHidden = Directory.consume_back("/.libs");
-  std::string File;
-  if (Name.consume_back(".o"))
-    File = pathIn(Directory, Name + ".lo");
-  else if (IsHidden && Name.contains(".so"))
-    File = pathIn(Directory, Name.substr(0, Name.find(".so")) + ".la");
-  else if (IsHidden)
-    File = pathIn(Directory, Name);
-  return sys::fs::exists(File) ? File : "";
+ArrayRef<LiveLink> BuildTree::links() {
+  read();
+  return Links;
 }
 
-void Outdating::add(StringRef Path) {
-  for (const std::string &File : {Path.str(), libtoolFileFor(Path)})
-    if (std::optional<sys::TimePoint<>> Time = modificationTime(File))
-      if (Times.try_emplace(File, *Time).second)
-        setModificationTime(File, LongAgo);
+std::vector<const BuildStep *>
+BuildTree::compilesOf(ArrayRef<const BuildStep *> Made) {
+  std::map<std::string, const BuildStep *> Compiles;
+  for (const BuildStep *Step : Made)
+    Steps.addCompiles(*Step, Compiles);
+  auto Found = make_second_range(Compiles);
+  return {Found.begin(), Found.end()};
 }
 
-Outdating::~Outdating() {
-  for (const auto &[Path, Time] : Times)
-    if (modificationTime(Path) == LongAgo && Time != LongAgo)
-      setModificationTime(Path, Time);
+bool BuildTree::hasLinkerScript() {
+  return any_of(links(), [](const LiveLink &Link) {
+    return any_of(
+        LinkOptions(Link.Step->Command.Args).Words, [](const LinkWord &Word) {
+          StringRef Text = Word.Text;
+          return Text.starts_with("-T") || Text.starts_with("--script") ||
+                 (Word.IsInput &&
+                  (Text.ends_with(".ld") || Text.ends_with(".lds")));
+        });
+  });
 }

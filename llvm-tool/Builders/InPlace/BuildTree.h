@@ -4,6 +4,7 @@
 #define LLVM_PGO_BUILDERS_INPLACE_BUILDTREE_H
 
 #include "Builders/InPlace/Journal.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace llvm::pgo {
 
@@ -15,30 +16,42 @@ struct BuiltFile {
   const BuildStep *Maker = nullptr;
 };
 
-/// Looks below \p Directory, but not into \p StateDirectory or git's. The
-/// outputs of \p Steps count wherever they are.
-std::vector<BuiltFile> findBuiltFiles(StringRef Directory,
-                                      StringRef StateDirectory, Journal &Steps);
-
-/// Makes files look older than their sources, so that a build makes them again.
-/// Those that it has not made get their times back at the end of the scope.
-class Outdating {
-public:
-  Outdating() = default;
-  Outdating(const Outdating &) = delete;
-  ~Outdating();
-
-  /// Also takes the file by which libtool knows \p Path.
-  void add(StringRef Path);
-  bool empty() const { return Times.empty(); }
-
-private:
-  StringMap<sys::TimePoint<>> Times;
+/// A link whose output is still in the tree.
+struct LiveLink {
+  const BuildStep *Step;
+  /// The paths of that output, and then of its copies.
+  std::vector<std::string> Places;
 };
 
-/// The file that libtool has in the Makefile for \p Path, if that is in one of
-/// its .libs directories; or else "".
-std::string libtoolFileFor(StringRef Path);
+/// What this gives lasts until the tree has changed.
+class BuildTree {
+public:
+  BuildTree(StringRef Directory, StringRef StateDirectory)
+      : Steps(StateDirectory), Directory(Directory),
+        StateDirectory(StateDirectory) {}
+
+  /// Call this after a command that may have built something.
+  void hasChanged() { IsRead = false; }
+
+  /// These are the files below the directory, and the outputs of all steps.
+  ArrayRef<BuiltFile> files();
+  ArrayRef<LiveLink> links();
+  /// The compiles that have gone into \p Made, each once.
+  std::vector<const BuildStep *> compilesOf(ArrayRef<const BuildStep *> Made);
+  bool hasLinkerScript();
+
+  Journal Steps;
+
+private:
+  void read();
+  void add(const std::string &Path, const BuildStep *Likely = nullptr);
+
+  std::string Directory, StateDirectory;
+  bool IsRead = false;
+  std::vector<BuiltFile> Files;
+  std::vector<LiveLink> Links;
+  StringSet<> Seen;
+};
 
 } // namespace llvm::pgo
 

@@ -8,8 +8,10 @@ target_sources(
   Invocation.cpp
   Journal.cpp
   NinjaRules.cpp
+  Outdating.cpp
   Project.cpp
   Replay.cpp
   Settings.cpp
   Shims.cpp
-  Treatments.cpp)
+  Treatments.cpp
+  UserBuild.cpp)

@@ -1,16 +1,13 @@
-//===- InPlaceBuilder.cpp - A project, built by its own commands ----------===//
+//===- InPlaceBuilder.cpp - Stages of a project built in place ------------===//
 
 #include "Builders/InPlace/InPlaceBuilder.h"
 #include "Builders/InPlace/Focusing.h"
+#include "Builders/InPlace/Outdating.h"
 #include "Builders/InPlace/Replay.h"
-#include "Builders/InPlace/Shims.h"
 #include "Driver/ObjectFiles.h"
-#include "Driver/Options.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
-#include "Support/Records.h"
-#include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -21,254 +18,33 @@ using namespace llvm::pgo;
 InPlaceBuilder::InPlaceBuilder(Project Commands, Workloads Runs,
                                std::string Retraining)
     : Commands(std::move(Commands)), Runs(std::move(Runs)),
-      Retraining(std::move(Retraining)), Steps(this->Commands.StateDirectory) {
+      Retraining(std::move(Retraining)),
+      Tree(this->Commands.BinaryDir, this->Commands.StateDirectory) {
   G.Directory = this->Commands.StateDirectory;
   G.SourceDir = this->Commands.Opts.SourceDir;
   G.BinaryDir = this->Commands.BinaryDir;
   G.Builds = this;
 }
 
-void InPlaceBuilder::survey() {
-  if (std::exchange(IsSurveyed, true))
-    return;
-  Steps.forget();
-  Files = findBuiltFiles(G.BinaryDir, G.Directory, Steps);
-  MapVector<const BuildStep *, std::vector<std::string>> Places;
-  for (const BuiltFile &File : Files)
-    if (File.Maker && File.Maker->Kind == BuildStep::Link)
-      Places[File.Maker].push_back(File.Path);
-  Links.clear();
-  for (auto &[Step, Paths] : Places) {
-    // A link's own output comes before its copies.
-    stable_sort(Paths, [Output = Step->output()](auto &A, auto &B) {
-      return A == Output && B != Output;
-    });
-    Links.push_back({Step, std::move(Paths)});
-    LinkOptions Options(Step->Command.Args);
-    G.HasLinkerScript |= any_of(Options.Words, [](const LinkWord &Word) {
-      StringRef Text = Word.Text;
-      return Text.starts_with("-T") || Text.starts_with("--script") ||
-             (Word.IsInput &&
-              (Text.ends_with(".ld") || Text.ends_with(".lds")));
-    });
-  }
-}
-
-std::vector<std::string> InPlaceBuilder::builtFiles() {
-  survey();
-  IsSurveyed = false;
-  std::vector<std::string> Paths;
-  for (const BuiltFile &File : Files)
-    Paths.push_back(File.Path);
-  return Paths;
-}
-
 std::vector<const BuildStep *>
-InPlaceBuilder::compilesOf(ArrayRef<LiveLink> Of) {
-  std::map<std::string, const BuildStep *> Compiles;
-  for (const LiveLink &Link : Of)
-    Steps.addCompiles(*Link.Step, Compiles);
-  auto All = make_second_range(Compiles);
-  return {All.begin(), All.end()};
+InPlaceBuilder::compilesOf(ArrayRef<LiveLink> Links) {
+  return Tree.compilesOf(map_to_vector(Links, std::mem_fn(&LiveLink::Step)));
 }
 
-std::vector<InPlaceBuilder::LiveLink>
-InPlaceBuilder::linksToTrain(const Treatments &T) const {
+std::vector<LiveLink> InPlaceBuilder::linksToTrain(const Treatments &T) {
   std::vector<LiveLink> Used;
-  copy_if(Links, std::back_inserter(Used), [&](const LiveLink &Link) {
+  copy_if(Tree.links(), std::back_inserter(Used), [&](const LiveLink &Link) {
     return !T.Sampled.UnusedLinks.count(Link.Step->output()) ||
            T.isTarget(*Link.Step);
   });
   return Used;
 }
 
-bool InPlaceBuilder::hasLink(const Treatments &T, StringRef Name) const {
-  return any_of(
-      Links, [&](const LiveLink &Link) { return T.isCalled(*Link.Step, Name); });
-}
-
-std::vector<std::string> InPlaceBuilder::outdatedFiles(Treatments &T) {
-  survey();
-  // What the build has left alone once, it has no rule for.
-  std::optional<sys::TimePoint<>> LastBuild = modificationTime(G.path("built"));
-  std::vector<std::string> Paths;
-  for (const BuiltFile &File : Files)
-    if (File.Maker ? T.isOutdated(*File.Maker)
-                   : !LastBuild || File.Modified > *LastBuild)
-      Paths.push_back(File.Path);
-  return Paths;
-}
-
-Expected<bool> InPlaceBuilder::isOutdated() {
-  Expected<Treatments> T = treatments(G.Directory);
-  if (!T)
-    return T.takeError();
-  return !outdatedFiles(*T).empty();
-}
-
-/// Runs \p Build such that the shims compile and record.
-static Error inBuildPhase(function_ref<Error()> Build) {
-  setenv(PhaseVariable.data(), BuildPhase.data(), /*overwrite=*/1);
-  scope_exit Restore(
-      [] { setenv(PhaseVariable.data(), TrainingPhase.data(), 1); });
-  return Build();
-}
-
-Error InPlaceBuilder::runMake() {
-  IsSurveyed = false;
-  std::vector<std::string> Arguments;
-  consumeError(readRecords(G.path("make-arguments"),
-                           [&](const Record &R) { Arguments = R.from(0); }));
-  return inBuildPhase([&] { return Commands.make(Arguments); });
-}
-
-/// Tries what a Makefile may need, until it has built the targets through us.
-Error InPlaceBuilder::runFirstMake(const Treatments &T) {
-  Error Result = runMake();
-  auto HasBuiltNothing = [&] {
-    survey();
-    return none_of(Files, [](const BuiltFile &File) { return File.Maker; });
-  };
-  if (Result && Commands.mayNeedConfiguring() && HasBuiltNothing() &&
-      Files.empty()) {
-    consumeError(std::move(Result));
-    G.announce("running the configure script, as make fails without it");
-    leaveShims(G.Directory);
-    Result = Commands.runConfigureScript(G.CompilerPaths);
-    enterShims(G.Directory);
-    if (!Result)
-      Result = runMake();
-  }
-  if (!Commands.usesPlainMake())
-    return Result;
-
-  std::vector<std::string> Arguments;
-  consumeError(readRecords(G.path("make-arguments"),
-                           [&](const Record &R) { Arguments = R.from(0); }));
-  auto Retry = [&](const Twine &Why, ArrayRef<std::string> More) -> Error {
-    G.announce("building again with " + quoteCommand(More) + ", as " + Why);
-    append_range(Arguments, More);
-    RecordWriter Out;
-    Out.add("arguments") << Arguments;
-    if (Error E = Out.save(G.path("make-arguments")))
-      return E;
-    Error E = runMake();
-    if (E)
-      std::ignore = sys::fs::remove(G.path("make-arguments"));
-    return E;
-  };
-  if (Result && !Commands.Opts.Jobs && !is_contained(Arguments, "-j1") &&
-      !sys::fs::exists(G.path("built"))) {
-    consumeError(std::move(Result));
-    Result = Retry("the Makefile may not be fit for parallel jobs", {"-j1"});
-  }
-  if (Result)
-    return Result;
-  if (HasBuiltNothing()) {
-    Outdating Old;
-    for (const BuiltFile &File : Files)
-      Old.add(File.Path);
-    if (Error E =
-            Retry("the Makefile names its compiler by a path",
-                  {("CC=" + sys::path::filename(G.CompilerPaths[0])).str(),
-                   ("CXX=" + sys::path::filename(G.CompilerPaths[1])).str()}))
-      return E;
-  }
-  survey();
-  std::vector<std::string> Goals;
-  for (const std::string &Name : T.Given.Targets)
-    if (!is_contained(Arguments, Name) && !hasLink(T, Name))
-      Goals.push_back(Name);
-  return Goals.empty() ? Error::success()
-                       : Retry("make alone does not link it", Goals);
-}
-
-/// These are the links that the build command does not reach, as those of
-/// tests or of a bundled library behind a stamp file.
-Error InPlaceBuilder::replaceOutdatedLinks() {
-  Expected<Treatments> T = treatments(G.Directory);
-  if (!T)
-    return T.takeError();
-  survey();
-  for (const LiveLink &Link : Links) {
-    if (!T->isOutdated(*Link.Step) || !T->isChosen(*Link.Step))
-      continue;
-    if (Error E = makeVariants(*T, Link.Step, /*Jobs=*/1))
-      return E;
-    BuildStep Step = *Link.Step;
-    if (!sys::fs::exists(variantOf(*T, Step)) ||
-        Link.Places.front() != Step.output())
-      continue;
-    std::string Old = hashFile(Step.output());
-    for (const std::string &Place : Link.Places)
-      if (hashFile(Place) == Old)
-        if (Error E = copyProgram(variantOf(*T, Step), Place))
-          return E;
-    Step.Treatment = T->of(Step);
-    Step.IsPlain = Step.Treatment.empty();
-    if (Error E = Steps.add(Step))
-      return E;
-    IsSurveyed = false;
-  }
-  return Error::success();
-}
-
-Error InPlaceBuilder::update() {
-  Expected<Treatments> T = treatments(G.Directory);
-  if (!T)
-    return T.takeError();
-  {
-    Outdating Old;
-    for (const std::string &Path : outdatedFiles(*T))
-      Old.add(Path);
-    if (Error E = runFirstMake(*T))
-      return E;
-  }
-  IsSurveyed = false;
-  if (Error E = replaceOutdatedLinks())
-    return E;
-  survey();
-  if (Links.empty())
-    return makeFileError(
-        G.BinaryDir, "the build has linked nothing that it compiled through us",
-        "it must find its compiler by name in PATH, as with CC=" +
-            sys::path::filename(G.CompilerPaths[0]) +
-            "; if it thinks that all is up to date, clean it first");
-  for (const std::string &Name : T->Given.Targets)
-    if (!hasLink(*T, Name))
-      return makeError("the build has linked no program or shared library '" + Name + "'",
-                       "name a file that it links, such as " + T->nameOf(*Links.front().Step));
-  return writeFile(G.path("built"),
-                   [](raw_ostream &) { return Error::success(); });
-}
-
-Error InPlaceBuilder::buildMore(const ProcessSpec &Command) {
-  IsSurveyed = false;
-  return inBuildPhase([&] {
-    return runOrFail(G.Name + ": training", Command,
-                     "training must exit with status 0");
-  });
-}
-
-Expected<std::string> InPlaceBuilder::findAlwaysLinked() {
-  if (!Commands.usesPlainMake())
-    return "";
-  sys::TimePoint<> Start = std::chrono::system_clock::now();
-  if (Error E = runMake())
-    return E;
-  survey();
-  for (const LiveLink &Link : Links)
-    if (Link.Step->Started > Start && !Link.Step->IsPlain)
-      return Link.Step->output();
-  return "";
-}
-
 Error InPlaceBuilder::focusOn(const StringSet<> &Loaded,
                               const StringMap<double> &Samples) {
-  survey();
   Focus Result;
   std::vector<LiveLink> Used, Stripped;
-  for (const LiveLink &Link : Links) {
+  for (const LiveLink &Link : Tree.links()) {
     auto Place = find_if(Link.Places, [&](const std::string &Path) {
       SmallString<128> Real;
       return !sys::fs::real_path(Path, Real) && Loaded.contains(Real);
@@ -284,7 +60,7 @@ Error InPlaceBuilder::focusOn(const StringSet<> &Loaded,
   }
   if (Used.empty())
     return Focus().save(G.Directory);
-  Result.ColdCompiles = findColdCompiles(Steps, compilesOf(Used), Samples);
+  Result.ColdCompiles = findColdCompiles(Tree.Steps, compilesOf(Used), Samples);
   for (const BuildStep *Step : compilesOf(Stripped))
     Result.ColdCompiles.erase(Step->id());
   return Result.save(G.Directory);
@@ -295,8 +71,7 @@ Error InPlaceBuilder::forEachBoltInput(
   Expected<Treatments> T = treatments(G.Directory);
   if (!T)
     return T.takeError();
-  survey();
-  for (const LiveLink &Link : std::vector(Links)) {
+  for (const LiveLink &Link : Tree.links().vec()) {
     BuildStep Step = *Link.Step;
     if (!T->getsBolt(Step) || T->stampBolt(Step).isCurrent())
       continue;
@@ -314,7 +89,7 @@ Error InPlaceBuilder::forEachBoltInput(
 
 /// Finds the program of \p W, which may be given by its name alone, or as if
 /// the command ran in the build's directory.
-Workload InPlaceBuilder::locate(Workload W) const {
+Workload InPlaceBuilder::locate(Workload W) {
   std::string &Program = W.Command.Args.front();
   if (StringRef(Program).contains('/')) {
     if (!sys::fs::exists(Program) &&
@@ -322,7 +97,7 @@ Workload InPlaceBuilder::locate(Workload W) const {
       W.Command.Directory = G.BinaryDir;
     return W;
   }
-  for (const LiveLink &Link : Links) {
+  for (const LiveLink &Link : Tree.links()) {
     if (Link.Step->isSharedLibrary())
       continue;
     for (const std::string &Place : Link.Places) {
@@ -368,13 +143,16 @@ Expected<Product> InPlaceBuilder::shipped() {
   Expected<Treatments> T = treatments(G.Directory);
   if (!T)
     return T.takeError();
-  survey();
-  Product Result = describe(*T, Links);
-  for (const BuildStep *Step : compilesOf(Links))
+  Product Result = describe(*T, Tree.links());
+  std::vector<const BuildStep *> Makers;
+  for (const BuiltFile &File : Tree.files())
+    if (File.Maker)
+      Makers.push_back(File.Maker);
+  for (const BuildStep *Step : Tree.compilesOf(Makers))
     Result.Objects.push_back(T->isOutdated(*Step) &&
                                      sys::fs::exists(variantOf(*T, *Step))
                                  ? variantOf(*T, *Step)
-                                 : Steps.copyOfObject(*Step));
+                                 : Tree.Steps.copyOfObject(*Step));
   return Result;
 }
 
@@ -382,12 +160,14 @@ Expected<Product> InPlaceBuilder::built(StringRef Directory) {
   Expected<Treatments> T = treatments(Directory);
   if (!T)
     return T.takeError();
-  survey();
   std::vector<LiveLink> Used = linksToTrain(*T);
   Product Result = describe(*T, Used);
   if (Result.Targets.empty())
     return makeError(G.Name + ": no program could be built for training",
-                     "the cause is in the output above");
+                     Used.empty()
+                         ? "training needs a program that the build links: add "
+                           "the command that links one to --make"
+                         : "the cause is in the output above");
   for (const BuildStep *Step : compilesOf(Used))
     if (!T->of(*Step).empty() && sys::fs::exists(variantOf(*T, *Step)))
       Result.Objects.push_back(variantOf(*T, *Step));
@@ -402,7 +182,6 @@ Expected<Product> InPlaceBuilder::build(const Group &, Stage Step,
   Expected<Treatments> T = treatments(Directory);
   if (!T)
     return T.takeError();
-  survey();
   std::vector<LiveLink> Used = linksToTrain(*T);
   std::vector<const BuildStep *> Compiles = compilesOf(Used), Wanted;
   bool Worked = false;

@@ -116,9 +116,14 @@ static BuildCommand adaptTo(StringRef Clang, BuildCommand Command) {
            Arg == "-Werror" || Arg.starts_with("-Werror=");
   });
   Command.Programs.back() = Clang;
-  Command.Args.insert(Command.Args.begin(),
-                      {"-Qunused-arguments", "-Wno-unknown-warning-option",
-                       "-Wno-ignored-optimization-argument"});
+  Command.Args.insert(
+      Command.Args.begin(),
+      {"-Qunused-arguments", "-Wno-unknown-warning-option",
+       "-Wno-ignored-optimization-argument",
+       // Older code has these faults, which only clang takes for errors.
+       "-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
+       "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types",
+       "-Wno-error=c++11-narrowing", "-Wno-error=register"});
   return Command;
 }
 
@@ -143,6 +148,11 @@ Expected<bool> Interceptor::runCompiler(BuildCommand Command) {
   }
   if (Error E = makeDirectory(Scratch))
     return E;
+  if (!IsClang && !sys::fs::create_directory(
+                      T.P.path("replaced-" + sys::path::filename(Name)),
+                      /*IgnoreExisting=*/false))
+    reportNote(sys::path::filename(Command.Programs.back()) +
+               " takes the place of " + Name);
   Expected<bool> Done = runSteps(Call);
   if (!Done || *Done || IsClang || !Own)
     return Done;

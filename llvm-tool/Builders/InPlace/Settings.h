@@ -11,8 +11,8 @@
 namespace llvm::pgo {
 
 /// The variable that says what a process below the loop is a part of.
-constexpr StringLiteral PhaseVariable = "LLVM_PGO_PHASE";
-constexpr StringLiteral BuildPhase = "build", TrainingPhase = "training";
+constexpr const char *PhaseVariable = "LLVM_PGO_PHASE";
+constexpr const char *BuildPhase = "build", *TrainingPhase = "training";
 
 struct Settings {
   /// Where the build's commands start.
