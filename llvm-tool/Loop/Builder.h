@@ -8,7 +8,8 @@
 #ifndef LLVM_PGO_LOOP_BUILDER_H
 #define LLVM_PGO_LOOP_BUILDER_H
 
-#include "Loop/Group.h"
+#include "Driver/FlagOptions.h"
+#include "Loop/Product.h"
 
 namespace llvm::pgo {
 
@@ -18,8 +19,7 @@ public:
 
   /// Brings the build by the plan in \p Directory up to date. This changes
   /// nothing that ships.
-  virtual Expected<Product> build(const Group &G, Stage Step,
-                                  StringRef Directory) = 0;
+  virtual Expected<Product> build(Stage Step, StringRef Directory) = 0;
   /// What the last such build has left.
   virtual Expected<Product> built(StringRef Directory) = 0;
   /// The build that ships, whose plan is in the group's own directory.
@@ -29,8 +29,7 @@ public:
   virtual std::string description() const = 0;
   /// The directories that hold the files which the build by the plan in
   /// \p Directory compiles, for Plan::Roots.
-  virtual std::vector<std::string> roots(const Group &G,
-                                         StringRef Directory) const = 0;
+  virtual std::vector<std::string> roots(StringRef Directory) const = 0;
   /// Whether training builds have settings that the shipped build has not.
   virtual bool trainsAnotherProgram() const { return false; }
   /// Whether the build system learns from depfiles that a plan has changed.

@@ -3,13 +3,12 @@
 #ifndef LLVM_PGO_LOOP_GROUP_H
 #define LLVM_PGO_LOOP_GROUP_H
 
+#include "Loop/Builder.h"
 #include "Loop/Policy.h"
 #include "Loop/Product.h"
 #include "Loop/TuningFile.h"
 
 namespace llvm::pgo {
-
-class Builder;
 
 struct Group {
   /// The name of its first target.

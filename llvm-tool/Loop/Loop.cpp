@@ -171,14 +171,7 @@ Error pgo::publish(const Group &G) {
 }
 
 Error pgo::withLock(const Group &G, function_ref<Error()> Work) {
-  std::error_code EC;
-  raw_fd_ostream LockFile(G.path("lock"), EC);
-  Expected<sys::fs::FileLocker> Lock =
-      EC ? errorCodeToError(EC) : LockFile.lock();
-  if (!Lock)
-    return createFileError(G.path("lock"), Lock.takeError());
-
-  return Work();
+  return withFileLock(G.path("lock"), Work);
 }
 
 Error pgo::trainIfDue(const Group &G, bool Force, StringRef Found) {

@@ -129,7 +129,7 @@ Error pgo::writePlan(const Group &G, StringRef Directory, Stage Step,
       G.Wanted.LTO != LTOKind::Off && (!P.counts() || readsProfile(Step));
   P.KeepsDepfiles = !G.Builds->followsDepfiles();
   P.Compilers = G.CompilerPaths;
-  P.Roots = G.Builds->roots(G, Directory);
+  P.Roots = G.Builds->roots(Directory);
   if (P.counts()) {
     Opts.CounterRuntime = P.CounterRuntime = P.path("counters.o");
     if (Error E = buildCounterRuntime(

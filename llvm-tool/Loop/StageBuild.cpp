@@ -28,7 +28,7 @@ Expected<Product> StageBuild::build(StringRef Profile) const {
     return E;
   if (Error E = writePlan(G, Directory, Step, Profile))
     return E;
-  Expected<Product> Built = G.Builds->build(G, Step, Directory);
+  Expected<Product> Built = G.Builds->build(Step, Directory);
   if (!Built || isTimed(Step) || readsProfile(Step))
     return Built;
 
@@ -46,7 +46,7 @@ Expected<Product> StageBuild::build(StringRef Profile) const {
   if (!Renamed)
     return Renamed.takeError();
   if (*Renamed)
-    Built = G.Builds->build(G, Step, Directory);
+    Built = G.Builds->build(Step, Directory);
   if (!Built)
     return Built;
   // A builder may use the objects' places for its next stage.

@@ -40,7 +40,7 @@ private:
 
 InputFinder::InputFinder(const Group &G, const Product &Trained)
     : Binaries(Trained.Runs.Programs), G(G), Trained(Trained),
-      Sources(G.Builds->roots(G, Trained.Directory).front()) {
+      Sources(G.Builds->roots(Trained.Directory).front()) {
   for (const Artifact &Target : Trained.Targets) {
     Binaries.push_back(Target.File);
     append_range(Places, Target.Places);

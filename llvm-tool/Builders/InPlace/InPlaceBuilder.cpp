@@ -174,8 +174,7 @@ Expected<Product> InPlaceBuilder::built(StringRef Directory) {
   return Result;
 }
 
-Expected<Product> InPlaceBuilder::build(const Group &, Stage Step,
-                                        StringRef Directory) {
+Expected<Product> InPlaceBuilder::build(Stage Step, StringRef Directory) {
   if (Step == Stage::Generate && BeforeTrainingBuild)
     if (Error E = std::exchange(BeforeTrainingBuild, nullptr)())
       return E;
@@ -221,6 +220,6 @@ std::string InPlaceBuilder::description() const {
   return Text;
 }
 
-std::vector<std::string> InPlaceBuilder::roots(const Group &, StringRef) const {
+std::vector<std::string> InPlaceBuilder::roots(StringRef) const {
   return {G.SourceDir, G.BinaryDir};
 }

@@ -11,7 +11,7 @@
 #include "Builders/InPlace/BuildTree.h"
 #include "Builders/InPlace/Project.h"
 #include "Builders/InPlace/Treatments.h"
-#include "Loop/Builder.h"
+#include "Loop/Group.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace llvm::pgo {
@@ -35,13 +35,11 @@ public:
   Error forEachBoltInput(
       function_ref<Error(const Artifact &Output, StringRef Linked)> Rewrite);
 
-  Expected<Product> build(const Group &G, Stage Step,
-                          StringRef Directory) override;
+  Expected<Product> build(Stage Step, StringRef Directory) override;
   Expected<Product> built(StringRef Directory) override;
   Expected<Product> shipped() override;
   std::string description() const override;
-  std::vector<std::string> roots(const Group &G,
-                                 StringRef Directory) const override;
+  std::vector<std::string> roots(StringRef Directory) const override;
   bool followsDepfiles() const override { return false; }
   std::string retrainingCommand() const override { return Retraining; }
 

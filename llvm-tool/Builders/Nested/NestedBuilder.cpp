@@ -34,8 +34,7 @@ void NestedBuilder::noteFailure() {
   std::ignore = sys::fs::remove(group().path(SuccessSign));
 }
 
-Expected<Product> NestedBuilder::build(const Group &, Stage Step,
-                                       StringRef Directory) {
+Expected<Product> NestedBuilder::build(Stage Step, StringRef Directory) {
   if (Error E = NestedTree(Outer, Step, Directory).build(TrustsWatch))
     return E;
   return built(Directory);
@@ -56,8 +55,8 @@ std::string NestedBuilder::description() const {
   return Text;
 }
 
-std::vector<std::string> NestedBuilder::roots(const Group &G,
-                                              StringRef Directory) const {
+std::vector<std::string> NestedBuilder::roots(StringRef Directory) const {
+  const Group &G = Outer.Declared;
   if (Directory == G.Directory)
     return {G.SourceDir, G.BinaryDir};
   // A file gets the name that it has in the outer build, whether it is compiled

@@ -25,13 +25,11 @@ public:
   /// Has the next such step look at all files, as any may be the cause.
   void noteFailure();
 
-  Expected<Product> build(const Group &G, Stage Step,
-                          StringRef Directory) override;
+  Expected<Product> build(Stage Step, StringRef Directory) override;
   Expected<Product> built(StringRef Directory) override;
   Expected<Product> shipped() override { return Outer.Built; }
   std::string description() const override;
-  std::vector<std::string> roots(const Group &G,
-                                 StringRef Directory) const override;
+  std::vector<std::string> roots(StringRef Directory) const override;
   bool trainsAnotherProgram() const override {
     return !Outer.CMake.TrainCache.empty();
   }
