@@ -102,7 +102,7 @@ static Error runFlags() {
     append_range(Words, Table.Link);
   if ((All || Link) && Step == Stage::CSGenerate && LTO != LTOKind::Off &&
       !Opts.LoadablePlugin.empty()) {
-    std::vector<std::string> Command = commandWords();
+    ArrayRef<std::string> Command = commandWords();
     append_range(Words, lastCountingFlags(compilerIn(Command), Command));
   }
   outs() << quoteCommand(Words) << '\n';
