@@ -188,12 +188,13 @@ Expected<Product> InPlaceBuilder::build(Stage Step, StringRef Directory) {
     Wanted.clear();
     copy_if(Compiles, std::back_inserter(Wanted),
             [&](const BuildStep *Step) { return T->isOutdated(*Step); });
-    return makeVariants(*T, Wanted, Commands.jobs(), [&] {
+    return makeVariants(*T, Wanted, Commands.jobs(), [&](size_t Count) {
       // A search speaks for its own builds.
-      if (!std::exchange(Worked, true) && Step != Stage::Use)
+      Worked = true;
+      if (Step != Stage::Use)
         G.announce("compiling the " + sys::path::filename(Directory) +
-                   " build: " + Twine(Wanted.size()) + " of " +
-                   Twine(Compiles.size()) + " files");
+                   " build: " + Twine(Count) + " of " + Twine(Compiles.size()) +
+                   " files");
     });
   };
   if (Error E = Compile())

@@ -63,7 +63,7 @@ static Stamp stampVariant(Treatments &T, const BuildStep &Step) {
 }
 
 Error pgo::makeVariants(Treatments &T, ArrayRef<const BuildStep *> Steps,
-                        unsigned Jobs, function_ref<void()> OnWork) {
+                        unsigned Jobs, function_ref<void(size_t)> OnWork) {
   std::vector<ProcessSpec> Specs;
   for (const BuildStep *Step : Steps) {
     if (stampVariant(T, *Step).isCurrent())
@@ -79,7 +79,7 @@ Error pgo::makeVariants(Treatments &T, ArrayRef<const BuildStep *> Steps,
   if (Specs.empty())
     return Error::success();
   if (OnWork)
-    OnWork();
+    OnWork(Specs.size());
   auto Results = ProcessSet().run(Specs, Jobs);
   if (!Results)
     return Results.takeError();

@@ -20,8 +20,9 @@ std::string variantOf(const Treatments &T, const BuildStep &Step);
 
 /// Brings the variants of \p Steps up to date, with \p Jobs processes. One that
 /// cannot be made is missing afterwards, and a warning has said why.
+/// \p OnWork is first told how many are out of date, if any is.
 Error makeVariants(Treatments &T, ArrayRef<const BuildStep *> Steps,
-                   unsigned Jobs, function_ref<void()> OnWork = nullptr);
+                   unsigned Jobs, function_ref<void(size_t)> OnWork = nullptr);
 
 /// What each of those processes does, in the step's directory.
 Error replay(Treatments &T, const BuildStep &Step);
