@@ -195,7 +195,7 @@ static Expected<Policy> makePolicy() {
 static Workloads makeWorkloads(const Project &Commands) {
   Workloads Runs;
   Workload W;
-  W.Command.Directory = absolutePath(".");
+  W.Command.Directory = realPath(".");
   W.Command.TimeLimit = Timeout;
   if (W.Command.Args = splitResponseFile(Benchmark); !W.Command.Args.empty())
     Runs.Benchmark = W;
@@ -217,7 +217,7 @@ static Error buildOtherProject() {
           "give the project's own options in --configure or --make");
   ProjectOptions Opts;
   Opts.SourceDir = absolutePath(SourceDir);
-  Opts.BinaryDir = BinaryDir.empty() ? "" : absolutePath(BinaryDir);
+  Opts.BinaryDir = BinaryDir.empty() ? "" : realPath(BinaryDir);
   Opts.Configure = Configure;
   Opts.Make = Make;
   Opts.Definitions = Definitions;
@@ -239,7 +239,7 @@ static Error buildOtherProject() {
     if (!sys::fs::exists(Path))
       return makeFileError(Path, "does not exist",
                            "give --exclude a source file or a directory");
-    Request.Given.Excluded.push_back(absolutePath(Path));
+    Request.Given.Excluded.push_back(realPath(Path));
   }
   Request.Retraining = "this command with --train and a training command";
   Request.Force = Train ? Forced::Training : Forced::Nothing;

@@ -77,8 +77,8 @@ static Expected<InPlaceRequest> makeRequest() {
   Commands.Opts.SourceDir = absolutePath(SourceDir);
   Commands.Opts.Make = quoteCommand(BuildWords);
   Commands.Opts.IsConfigured = true;
-  Commands.WorkDir = Commands.BinaryDir = absolutePath(".");
-  Commands.StateDirectory = absolutePath(Directory);
+  Commands.WorkDir = Commands.BinaryDir = realPath(".");
+  Commands.StateDirectory = realPath(Directory);
   Request.Wanted.Method = *Method;
   Request.Wanted.LTO = LTO;
   Request.Wanted.CheckedInProfile = absolutePath(
@@ -149,7 +149,7 @@ static Error runRecipe() {
   if (std::error_code EC = sys::fs::set_current_path(BinaryDir))
     return createFileError(BinaryDir, EC);
   if (Chosen == Action::Attach)
-    return attachToNinja("build.ninja", absolutePath(Directory), stampFile());
+    return attachToNinja("build.ninja", realPath(Directory), stampFile());
   // The builds that the loop itself runs have their plan.
   if (Chosen == Action::Plan && getenv(PhaseVariable))
     return Error::success();

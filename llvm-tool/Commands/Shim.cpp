@@ -55,7 +55,7 @@ static Error runShim() {
       return Renewed.takeError();
     return runInPlaceOfUs(commandWords());
   }
-  Expected<bool> Succeeded = intercept(absolutePath(Directory), commandWords());
+  Expected<bool> Succeeded = intercept(realPath(Directory), commandWords());
   // The compiler or the linker has said why it failed.
   if (Succeeded && !*Succeeded)
     exit(1);

@@ -2,6 +2,7 @@
 
 #include "Loop/StandIns.h"
 #include "Support/Files.h"
+#include "llvm/Object/ELF.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -27,10 +28,30 @@ static std::string beside(StringRef Place, StringRef Suffix) {
                 "." + sys::path::filename(Place) + Suffix);
 }
 
-static Error put(StringRef File, StringRef Place) {
+/// Splits \p Bytes into an ELF file, and the data that has been appended to it.
+static std::pair<StringRef, StringRef> splitAtEnd(StringRef Bytes) {
+  size_t End = Bytes.size();
+  if (auto File = expectedToOptional(object::ELF64LEFile::create(Bytes))) {
+    const auto &Header = File->getHeader();
+    if (Header.e_shnum)
+      End = Header.e_shoff + Header.e_shnum * Header.e_shentsize;
+  }
+  return {Bytes.take_front(End), Bytes.substr(End)};
+}
+
+/// The copy gets the data that is appended to the file \p Packed, if any is.
+static Error put(StringRef File, StringRef Place, StringRef Packed = "") {
+  auto Program = readFile(File);
+  if (!Program)
+    return Program.takeError();
+  StringRef Bytes = (*Program)->getBuffer();
+  std::string Joined;
+  if (auto Old = MemoryBuffer::getFile(Packed))
+    if (StringRef Data = splitAtEnd((*Old)->getBuffer()).second; !Data.empty())
+      Bytes = Joined = (splitAtEnd(Bytes).first + Data).str();
   // It must never be there with a new time.
   std::string New = beside(Place, ".pgo-new");
-  if (Error E = copyProgram(File, New))
+  if (Error E = writeProgram(New, Bytes, File))
     return E;
   setModificationTime(New, LongAgo);
   if (std::error_code EC = sys::fs::rename(New, Place))
@@ -48,13 +69,19 @@ static void bringBack(StringRef Place) {
 }
 
 Error StandIns::add(StringRef File, const std::string &Place) {
+  if (Error E = setAside(File, Place))
+    return E;
+  return put(File, Place);
+}
+
+Error StandIns::setAside(StringRef File, const std::string &Place) {
   recover(beside(Place, Original));
   std::error_code EC = sys::fs::rename(Place, beside(Place, Original));
   if (EC && EC != std::errc::no_such_file_or_directory)
     return createFileError(Place, EC);
   Places.push_back(Place);
   std::ignore = sys::fs::create_link(absolutePath(File), beside(Place, Source));
-  return put(File, Place);
+  return Error::success();
 }
 
 /// The guardian is no child of ours, and in no process group that a kill of
@@ -100,9 +127,12 @@ Error StandIns::add(ArrayRef<Artifact> Targets) {
   if (!Guarded.empty())
     startGuardian(Guarded);
   for (const Artifact &Target : Targets)
-    for (const std::string &Place : Target.Places)
-      if (Error E = add(Target.File, Place))
+    for (const std::string &Place : Target.Places) {
+      if (Error E = setAside(Target.File, Place))
         return E;
+      if (Error E = put(Target.File, Place, beside(Place, Original)))
+        return E;
+    }
   return Error::success();
 }
 

@@ -36,6 +36,7 @@ public:
   static bool recover(StringRef Path);
 
 private:
+  Error setAside(StringRef File, const std::string &Place);
   void startGuardian(ArrayRef<std::string> Guarded);
 
   std::vector<std::string> Places;

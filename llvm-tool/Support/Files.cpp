@@ -9,6 +9,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 #include <fcntl.h>
+#include <filesystem>
 #include <sys/stat.h>
 
 using namespace llvm;
@@ -164,6 +165,15 @@ std::string pgo::absolutePath(const Twine &Path) {
   (void)sys::fs::make_absolute(Result);
   sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
   return std::string(Result);
+}
+
+std::string pgo::realPath(const Twine &Path) {
+  SmallString<128> Absolute;
+  Path.toVector(Absolute);
+  std::ignore = sys::fs::make_absolute(Absolute);
+  std::error_code EC;
+  std::string Real = std::filesystem::weakly_canonical(Absolute.c_str(), EC);
+  return absolutePath(EC ? Absolute.str() : Real);
 }
 
 bool pgo::isWithin(StringRef Path, StringRef Directory) {

@@ -60,6 +60,9 @@ std::string pathIn(const Twine &Directory, const Twine &Name);
 /// \p Path made absolute, with no "." or ".." in it.
 std::string absolutePath(const Twine &Path);
 
+/// \p Path made absolute, with no symbolic link in the part of it that exists.
+std::string realPath(const Twine &Path);
+
 /// Whether \p Path is \p Directory or lies below it, going by their spelling.
 bool isWithin(StringRef Path, StringRef Directory);
 

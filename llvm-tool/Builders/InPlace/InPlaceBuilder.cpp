@@ -21,7 +21,7 @@ InPlaceBuilder::InPlaceBuilder(Project Commands, Workloads Runs,
       Retraining(std::move(Retraining)),
       Tree(this->Commands.BinaryDir, this->Commands.StateDirectory) {
   G.Directory = this->Commands.StateDirectory;
-  G.SourceDir = this->Commands.Opts.SourceDir;
+  G.SourceDir = realPath(this->Commands.Opts.SourceDir);
   G.BinaryDir = this->Commands.BinaryDir;
   G.Builds = this;
 }
@@ -46,8 +46,7 @@ Error InPlaceBuilder::focusOn(const StringSet<> &Loaded,
   std::vector<LiveLink> Used, Stripped;
   for (const LiveLink &Link : Tree.links()) {
     auto Place = find_if(Link.Places, [&](const std::string &Path) {
-      SmallString<128> Real;
-      return !sys::fs::real_path(Path, Real) && Loaded.contains(Real);
+      return Loaded.contains(Path);
     });
     if (Place == Link.Places.end()) {
       Result.UnusedLinks.insert(Link.Step->output());
@@ -222,5 +221,6 @@ std::string InPlaceBuilder::description() const {
 }
 
 std::vector<std::string> InPlaceBuilder::roots(StringRef) const {
-  return {G.SourceDir, G.BinaryDir};
+  // A compiler goes by $PWD, which may lead through a symbolic link.
+  return {G.SourceDir, G.BinaryDir, Commands.Opts.SourceDir};
 }

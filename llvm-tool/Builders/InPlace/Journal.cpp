@@ -21,7 +21,7 @@ BuildStep BuildStep::starting(KindType Kind, BuildCommand Command) {
   Step.Directory = absolutePath(".");
   for (const char *Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
                            "COMPILER_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH",
-                           "LD_RUN_PATH", "SOURCE_DATE_EPOCH"}) {
+                           "LD_RUN_PATH", "PWD", "SOURCE_DATE_EPOCH"}) {
     const char *Value = getenv(Name);
     Step.Environment.push_back(Value ? (Name + Twine("=") + Value).str()
                                      : Name);
@@ -38,6 +38,12 @@ std::string BuildStep::resolve(StringRef Word) const {
   SmallString<128> Path(Word);
   sys::path::make_absolute(Directory, Path);
   return absolutePath(Path);
+}
+
+std::string BuildStep::output() const {
+  SmallString<128> Path(Command.output());
+  sys::path::make_absolute(Directory, Path);
+  return realPath(Path);
 }
 
 std::string pgo::keyOfOutput(MemoryBufferRef File) {

@@ -55,7 +55,8 @@ struct BuildStep {
   std::string id() const;
   /// \p Word of its command, as an absolute path.
   std::string resolve(StringRef Word) const;
-  std::string output() const { return resolve(Command.output()); }
+  /// The real path of what it makes.
+  std::string output() const;
   bool isSharedLibrary() const { return is_contained(Command.Args, "-shared"); }
 };
 

@@ -43,14 +43,14 @@ Expected<Project> Project::open(const ProjectOptions &Opts) {
 
   Project P;
   P.Opts = Opts;
-  P.WorkDir = P.BinaryDir = Source;
+  P.WorkDir = P.BinaryDir = realPath(Source);
   bool HasOther = has(Source, "configure") || hasMakefile(Source);
   if (has(Source, "meson.build") && Opts.Make.empty() &&
       (Opts.Configure.empty() ? !HasOther || sys::findProgramByName("meson")
                               : StringRef(Opts.Configure).contains("meson"))) {
     P.Kind = Meson;
     P.BinaryDir =
-        Opts.BinaryDir.empty() ? absolutePath("build-pgo") : Opts.BinaryDir;
+        Opts.BinaryDir.empty() ? realPath("build-pgo") : Opts.BinaryDir;
   } else if (!Opts.BinaryDir.empty() && !hasMakefile(Source) &&
              (has(Source, "configure") || !Opts.Configure.empty())) {
     P.WorkDir = P.BinaryDir = Opts.BinaryDir;
@@ -96,7 +96,7 @@ bool Project::mayNeedConfiguring() const {
 }
 
 Error Project::runConfigureScript(ArrayRef<std::string> Compilers) const {
-  std::string Script = WorkDir == Opts.SourceDir
+  std::string Script = WorkDir == realPath(Opts.SourceDir)
                            ? "./configure"
                            : pathIn(Opts.SourceDir, "configure");
   if (Error E = runConfigure(

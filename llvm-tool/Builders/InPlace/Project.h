@@ -43,7 +43,8 @@ public:
   unsigned jobs() const;
 
   ProjectOptions Opts;
-  /// Where the build's commands run, and where they put their files.
+  /// Where the build's commands run, and where they put their files. These are
+  /// real paths.
   std::string WorkDir, BinaryDir;
   std::string StateDirectory;
 

@@ -34,8 +34,9 @@ StringRef Treatments::digest() {
 
 bool Treatments::isExcluded(const BuildStep &Compile) const {
   std::string Source = Compile.resolve(Compile.Command.source());
-  return any_of(Given.Excluded,
-                [&](StringRef Path) { return isWithin(Source, Path); });
+  return any_of(Given.Excluded, [&](StringRef Path) {
+    return isWithin(realPath(Source), Path);
+  });
 }
 
 std::string Treatments::ofCompile(const BuildStep &Step) {
@@ -93,7 +94,7 @@ bool Treatments::isCalled(const BuildStep &Link, StringRef Name) const {
   std::string Output = Shorten(Link.output());
   if (Name.contains('/'))
     return Output == Shorten(Name.starts_with("/")
-                                 ? Name.str()
+                                 ? realPath(Name)
                                  : pathIn(Given.BinaryDir, Name));
   return any_of(ArrayRef<StringRef>{"", "lib"}, [&](StringRef Prefix) {
     return StringRef(Output).ends_with(Shorten(("/" + Prefix + Name).str()));
