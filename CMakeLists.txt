@@ -62,4 +62,11 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-22 | clang-19, cmake, ninja-build")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bolt-22, graphviz")
+# The plug-in for GNU linkers is only loaded beside clang 22, which brings
+# libLLVM, so the package must not ask for that.
+if(NOT LLVM_PGO_LINK_LLVM_DYLIB)
+  set(CPACK_PROJECT_CONFIG_FILE "${PROJECT_BINARY_DIR}/Dependencies.cmake")
+  file(WRITE "${CPACK_PROJECT_CONFIG_FILE}"
+       "set(SHLIBDEPS_EXECUTABLE dpkg-shlibdeps -xlibllvm22)\n")
+endif()
 include(CPack)

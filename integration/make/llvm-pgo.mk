@@ -45,12 +45,12 @@ $(PGO_OBJECTS) $(PGO_TARGETS): export PATH := $(abspath $(PGO_DIR))/shims:$(PATH
 $(PGO_OBJECTS) $(PGO_TARGETS): private .EXTRA_PREREQS += $(PGO_DIR)/flags.stamp
 
 $(PGO_DIR)/flags.stamp: pgo-force
-	@$(pgo_tool) recipe --plan $(pgo_options)
+	@$(pgo_tool) recipe --action=plan $(pgo_options)
 	$(call pgo_launch,CC)$(call pgo_launch,CXX)
 
 pgo-train:
-	+@$(if $(strip $(pgo_dry_run)),:) $(pgo_tool) recipe --train $(pgo_options) \
-	  --rate=$(PGO_RATE) $(addprefix --build=,$(pgo_build)) \
+	+@$(if $(strip $(pgo_dry_run)),:) $(pgo_tool) recipe --action=train \
+	  $(pgo_options) --rate=$(PGO_RATE) $(addprefix --build=,$(pgo_build)) \
 	  -- $(SHELL) -ec $(call pgo_quote,$(PGO_TRAIN))
 
 .PHONY: pgo-force pgo-train

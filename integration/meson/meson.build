@@ -43,9 +43,11 @@ foreach pgo_word : meson.get_compiler(get_variable('pgo_language', 'c')).cmd_arr
   pgo_recipe += '--compiler=' + pgo_word
 endforeach
 
-custom_target('pgo-flags', output: 'flags.stamp', command: [pgo_recipe, '--plan'],
+custom_target('pgo-flags', output: 'flags.stamp',
+              command: [pgo_recipe, '--action=plan'],
               build_by_default: true, build_always_stale: true)
 # This puts llvm-pgo in front of the compiler, and has objects wait for the stamp.
-meson.add_postconf_script(pgo_recipe, '--attach')
+meson.add_postconf_script(pgo_recipe, '--action=attach')
 
-pgo_train = [pgo_recipe, '--train', '--build=' + find_program('ninja').full_path()]
+pgo_train = [pgo_recipe, '--action=train',
+             '--build=' + find_program('ninja').full_path()]

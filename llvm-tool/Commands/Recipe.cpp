@@ -27,7 +27,7 @@ enum class Action { Plan, Attach, Train };
 } // namespace
 
 static cl::opt<Action> Chosen(
-    cl::Required, cl::desc("What to do"),
+    "action", cl::Required, cl::desc("What to do"),
     cl::values(clEnumValN(Action::Plan, "plan",
                           "Write the plan, and touch its stamp if it is new"),
                clEnumValN(Action::Attach, "attach",

@@ -3,8 +3,8 @@
 #ifndef LLVM_PGO_LOOP_TIMING_H
 #define LLVM_PGO_LOOP_TIMING_H
 
-#include "Loop/Product.h"
 #include "Analysis/Comparison.h"
+#include "Loop/Product.h"
 #include "Support/Process.h"
 
 namespace llvm::pgo {

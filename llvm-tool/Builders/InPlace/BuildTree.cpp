@@ -79,6 +79,14 @@ ArrayRef<LiveLink> BuildTree::links() {
   return Links;
 }
 
+std::vector<const BuildStep *> BuildTree::makers() {
+  std::vector<const BuildStep *> Makers;
+  for (const BuiltFile &File : files())
+    if (File.Maker)
+      Makers.push_back(File.Maker);
+  return Makers;
+}
+
 std::vector<const BuildStep *>
 BuildTree::compilesOf(ArrayRef<const BuildStep *> Made) {
   std::map<std::string, const BuildStep *> Compiles;

@@ -36,6 +36,8 @@ public:
   /// These are the files below the directory, and the outputs of all steps.
   ArrayRef<BuiltFile> files();
   ArrayRef<LiveLink> links();
+  /// The steps that have made those files.
+  std::vector<const BuildStep *> makers();
   /// The compiles that have gone into \p Made, each once.
   std::vector<const BuildStep *> compilesOf(ArrayRef<const BuildStep *> Made);
   bool hasLinkerScript();

@@ -143,11 +143,7 @@ Expected<Product> InPlaceBuilder::shipped() {
   if (!T)
     return T.takeError();
   Product Result = describe(*T, Tree.links());
-  std::vector<const BuildStep *> Makers;
-  for (const BuiltFile &File : Tree.files())
-    if (File.Maker)
-      Makers.push_back(File.Maker);
-  for (const BuildStep *Step : Tree.compilesOf(Makers))
+  for (const BuildStep *Step : Tree.compilesOf(Tree.makers()))
     Result.Objects.push_back(T->isOutdated(*Step) &&
                                      sys::fs::exists(variantOf(*T, *Step))
                                  ? variantOf(*T, *Step)

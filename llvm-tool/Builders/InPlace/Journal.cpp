@@ -149,6 +149,33 @@ std::vector<const BuildStep *> Journal::all() {
   return Steps;
 }
 
+void Journal::addIDs(const BuildStep &Step, StringSet<> &To) {
+  if (To.insert(Step.id()).second)
+    for (const std::string &ID : Step.Parts)
+      if (const BuildStep *Part = find(ID))
+        addIDs(*Part, To);
+}
+
+std::vector<std::string> Journal::prune(ArrayRef<const BuildStep *> Live) {
+  StringSet<> Kept, Outputs, Files;
+  for (const BuildStep *Step : Live)
+    addIDs(*Step, Kept);
+  for (StringRef ID : Kept.keys())
+    if (const BuildStep *Step = find(ID))
+      Outputs.insert(Step->output());
+  std::vector<std::string> Removed;
+  for (const BuildStep *Step : all()) {
+    if (Kept.contains(Step->id()) || !Outputs.contains(Step->output()))
+      Files.insert_range(ArrayRef({Step->id(), Step->Key}));
+    else
+      Removed.push_back(Step->id());
+  }
+  for (const std::string &File : listFiles(Directory, ""))
+    if (!Files.contains(sys::path::filename(File).split('.').first))
+      std::ignore = sys::fs::remove(File);
+  return Removed;
+}
+
 void Journal::addCompiles(const BuildStep &Step,
                           std::map<std::string, const BuildStep *> &To) {
   if (Step.Kind == BuildStep::Compile)

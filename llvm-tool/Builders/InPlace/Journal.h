@@ -14,7 +14,7 @@
 #define LLVM_PGO_BUILDERS_INPLACE_JOURNAL_H
 
 #include "Driver/BuildCommand.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Chrono.h"
 #include "llvm/Support/MemoryBufferRef.h"
 #include <map>
@@ -78,6 +78,10 @@ public:
   /// Drops what has been read, after other processes have added steps.
   void forget() { Read.clear(); }
 
+  /// Removes each step whose output a later one has replaced, unless it has
+  /// gone into one of \p Live. Returns the IDs of those steps.
+  std::vector<std::string> prune(ArrayRef<const BuildStep *> Live);
+
   /// Adds the compiles that have gone into \p Step to \p To, by their IDs.
   void addCompiles(const BuildStep &Step,
                    std::map<std::string, const BuildStep *> &To);
@@ -85,6 +89,8 @@ public:
   std::string copyOfObject(const BuildStep &Step) const;
 
 private:
+  void addIDs(const BuildStep &Step, StringSet<> &To);
+
   std::string Directory;
   StringMap<std::optional<BuildStep>> Read;
 };

@@ -90,6 +90,18 @@ Error pgo::makeVariants(Treatments &T, ArrayRef<const BuildStep *> Steps,
   return Error::success();
 }
 
+void pgo::removeVariants(StringRef StateDirectory, ArrayRef<std::string> IDs) {
+  if (IDs.empty())
+    return;
+  StringSet<> Removed(from_range, IDs);
+  std::vector<std::string> Plans = listFiles(StateDirectory, "");
+  Plans.emplace_back(StateDirectory);
+  for (const std::string &Plan : Plans)
+    for (const std::string &File : listFiles(pathIn(Plan, "variants"), ""))
+      if (Removed.contains(sys::path::stem(File)) && sys::fs::remove(File))
+        std::ignore = sys::fs::remove_directories(File);
+}
+
 /// The variant must be of the same code as the user's object.
 static Expected<bool> replayCompile(Treatments &T, const BuildStep &Step) {
   BuildCommand Command =

@@ -24,6 +24,9 @@ std::string variantOf(const Treatments &T, const BuildStep &Step);
 Error makeVariants(Treatments &T, ArrayRef<const BuildStep *> Steps,
                    unsigned Jobs, function_ref<void(size_t)> OnWork = nullptr);
 
+/// Removes all plans' variants of the steps \p IDs.
+void removeVariants(StringRef StateDirectory, ArrayRef<std::string> IDs);
+
 /// What each of those processes does, in the step's directory.
 Error replay(Treatments &T, const BuildStep &Step);
 

@@ -47,10 +47,6 @@ std::vector<std::string> UserBuild::missingTargets(const Treatments &T) {
   return Names;
 }
 
-bool UserBuild::hasBuiltNothing() {
-  return none_of(Tree.files(), std::mem_fn(&BuiltFile::Maker));
-}
-
 /// Runs \p Build such that the shims compile and record.
 Error UserBuild::inBuildPhase(function_ref<Error()> Build) {
   setenv(PhaseVariable, BuildPhase, /*overwrite=*/1);
@@ -106,7 +102,7 @@ Error UserBuild::runWithRemedies(const Treatments &T) {
   }
   if (Result)
     return Result;
-  if (hasBuiltNothing() && !Tree.files().empty()) {
+  if (Tree.makers().empty() && !Tree.files().empty()) {
     Outdating Old;
     for (const BuiltFile &File : Tree.files())
       Old.add(File.Path);
@@ -163,7 +159,7 @@ Error UserBuild::update() {
   }
   if (Error E = replaceOutdatedLinks())
     return E;
-  if (hasBuiltNothing())
+  if (Tree.makers().empty())
     return makeFileError(
         G.BinaryDir, "the build has compiled nothing through us",
         "it must find its compiler by name in PATH, as with CC=" +
@@ -173,6 +169,7 @@ Error UserBuild::update() {
     return makeError(
         "the build has made no program or library '" + Names.front() + "'",
         "name its file, by itself or by its path in " + G.BinaryDir);
+  removeVariants(G.Directory, Tree.Steps.prune(Tree.makers()));
   return writeFile(G.path(Built),
                    [](raw_ostream &) { return Error::success(); });
 }

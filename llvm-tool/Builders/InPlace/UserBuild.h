@@ -34,7 +34,6 @@ public:
 private:
   std::vector<std::string> outdatedFiles(Treatments &T);
   std::vector<std::string> missingTargets(const Treatments &T);
-  bool hasBuiltNothing();
   Error inBuildPhase(function_ref<Error()> Build);
   /// What plain make has been found to need.
   std::vector<std::string> makeArguments() const;
