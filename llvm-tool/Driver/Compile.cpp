@@ -63,6 +63,7 @@ private:
   const Plan &P;
   const BuildCommand &Plain;
   StringRef Object;
+  sys::TimePoint<> Start = std::chrono::system_clock::now();
   Notes Written;
   FileChoice Choice;
   /// The files of the plan that have had a say.
@@ -239,7 +240,9 @@ Expected<Outcome> Compilation::attempt(Rung R) {
                         [](StringRef Arg) { return Arg.starts_with("-g"); });
     Command.Args.insert(Last.base(), "-gline-tables-only");
   }
-  Expected<Outcome> Result = Command.run();
+  Expected<Outcome> Result = R == Rung::Cold && isTimed(P.Step)
+                                 ? runOrTakeShared(P, Command)
+                                 : Command.run();
   if (!Result)
     return Result;
   // A compiler cache replays standard error, so the trace survives a hit.
@@ -255,15 +258,21 @@ Expected<Outcome> Compilation::attempt(Rung R) {
 
 Expected<Outcome> Compilation::compileCold() {
   Written.Decision = "cold: compiled plainly";
-  Expected<Outcome> Result = attempt(Rung::Cold);
-  if (Result && !Result->Succeeded && !isTimed(P.Step))
+  bool Shares = P.Step == Stage::CSGenerate && isShareable(P, Plain);
+  Expected<Outcome> Result = Shares ? Plain.run() : attempt(Rung::Cold);
+  if (Result && !Result->Succeeded && !isTimed(P.Step) && !Shares)
     Result = Plain.run();
   if (!Result || !Result->Succeeded)
     return Result;
   Expected<bool> Emits = emitsHotFunction();
   if (!Emits)
     return Emits.takeError();
-  return *Emits ? compileHot() : std::move(Result);
+  if (*Emits)
+    return compileHot();
+  if (Shares)
+    if (Error E = shareObject(P, Plain, Result->Messages, Start))
+      return E;
+  return Result;
 }
 
 Error Compilation::finishHot(Rung R, std::string WhyNoLTO) {
@@ -377,8 +386,9 @@ Expected<Outcome> Compilation::compileAfresh() {
     Written.Decision = "compiled plainly";
     if (!Written.LeftAloneFor.empty())
       Written.Decision += ": it has the option " + Written.LeftAloneFor;
-    if (P.Step == Stage::Plain || !Written.LeftAloneFor.empty() ||
-        !isCodeToOptimize(Plain))
+    if (P.Step == Stage::Plain)
+      return runOrTakeShared(P, Plain);
+    if (!Written.LeftAloneFor.empty() || !isCodeToOptimize(Plain))
       return Plain.run();
     if (Error E = choose())
       return E;
@@ -416,7 +426,6 @@ Expected<Outcome> Compilation::compileOrTakeEarly() {
 }
 
 Expected<bool> Compilation::run() {
-  sys::TimePoint<> Start = std::chrono::system_clock::now();
   SmallVector<std::string, 2> OldKeys = {keyOfFile(Object)};
   if (remembersCommand())
     OldKeys.push_back(keyOfFile(earlyObject(P, Plain)));

@@ -5,15 +5,20 @@
 //   commands/<hash>   the command, and a stamp of the files that it read
 //   early/<hash>/     the early object, its notes, depfile and messages
 //
+// A shared object has such a directory too, with stamps of its command and of
+// what that read. Those name each file by its path outside the mirror.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Driver/EarlyCompile.h"
 #include "Driver/Depfile.h"
+#include "Driver/Options.h"
 #include "Support/Files.h"
 #include "Support/Records.h"
 #include "Support/Resources.h"
 #include "Support/Stamp.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
@@ -48,8 +53,9 @@ struct PastCompile {
 
 struct EarlyFiles {
   EarlyFiles(const Plan &P, StringRef Output)
-      : Directory(P.path("early/" + hashOfPath(Output))),
-        Object(pathIn(Directory, "object.o")),
+      : EarlyFiles(P.path("early/" + hashOfPath(Output))) {}
+  explicit EarlyFiles(StringRef Directory)
+      : Directory(Directory), Object(pathIn(Directory, "object.o")),
         Depfile(pathIn(Directory, "depfile")),
         Messages(pathIn(Directory, "messages")) {}
 
@@ -57,11 +63,24 @@ struct EarlyFiles {
     return Plain.withValue("-o", Object).withValue("-MF", Depfile);
   }
 
+  /// Puts the object in its place, and gives what the compiler printed.
+  Expected<Outcome> handOver(const BuildCommand &Plain) const;
+
   std::string Directory, Object, Depfile;
   /// It is written last, and only if the compile has succeeded.
   std::string Messages;
 };
 } // namespace
+
+Expected<Outcome> EarlyFiles::handOver(const BuildCommand &Plain) const {
+  auto Printed = readFile(Messages);
+  if (!Printed)
+    return Printed.takeError();
+  // A copy is newer than all that the build has generated meanwhile.
+  if (Error E = copyProgram(Object, Plain.output()))
+    return E;
+  return Outcome{true, (*Printed)->getBuffer().str()};
+}
 
 bool PastCompile::read() {
   return !errorToBool(readRecords(Path, [&](const Record &R) {
@@ -101,6 +120,14 @@ static std::vector<std::string> inputsOf(const BuildCommand &Plain) {
   return Inputs;
 }
 
+static bool wasEditedSince(sys::TimePoint<> Start,
+                           ArrayRef<std::string> Files) {
+  return any_of(Files, [&](const std::string &File) {
+    std::optional<sys::TimePoint<>> Time = modificationTime(File);
+    return Time > Start && Time <= std::chrono::system_clock::now();
+  });
+}
+
 Error pgo::rememberCompile(const Plan &P, const BuildCommand &Plain,
                            sys::TimePoint<> Start) {
   if (Plain.valueOf("-MF").empty())
@@ -119,13 +146,7 @@ Error pgo::rememberCompile(const Plan &P, const BuildCommand &Plain,
     return E;
   if (Error E = Out.save(Now.Path))
     return E;
-  bool WasEditedMeanwhile = any_of(Now.Inputs, [&](const std::string &Input) {
-    sys::fs::file_status Status;
-    return !sys::fs::status(Input, Status) &&
-           Status.getLastModificationTime() > Start &&
-           Status.getLastModificationTime() <= std::chrono::system_clock::now();
-  });
-  return WasEditedMeanwhile ? Error::success() : Read.save();
+  return wasEditedSince(Start, Now.Inputs) ? Error::success() : Read.save();
 }
 
 /// Whether \p Early holds what \p Plain gives in \p Directory.
@@ -251,18 +272,151 @@ pgo::takeEarlyObject(const Plan &P, const BuildCommand &Plain) {
   if (!isCurrent(P, Early, Plain, absolutePath(".")) ||
       !isMovable(Early, Plain))
     return std::nullopt;
-  auto Messages = readFile(Early.Messages);
-  if (!Messages)
-    return Messages.takeError();
-  // A copy is newer than all that the build has generated meanwhile.
   if (Error E = copyProgram(Early.Depfile, Plain.valueOf("-MF")))
     return E;
-  if (Error E = copyProgram(Early.Object, Plain.output()))
-    return E;
-  return Outcome{true, (*Messages)->getBuffer().str()};
+  return Early.handOver(Plain);
 }
 
 void pgo::discardEarlyObject(const Plan &P, const BuildCommand &Plain) {
   std::ignore =
       sys::fs::remove_directories(EarlyFiles(P, Plain.output()).Directory);
+}
+
+namespace {
+/// A command as it would be outside the mirror, if it runs in one.
+class RealCompile {
+public:
+  RealCompile(const Plan &P, const BuildCommand &Plain);
+
+  bool isShareable() const;
+  bool namesMirror(StringRef Text) const {
+    return !Mirror.empty() && Text.contains(Mirror);
+  }
+  std::string withRealPaths(StringRef Text) const {
+    return Mirror.empty() ? Text.str() : join(split(Text, Mirror + "/"), "/");
+  }
+  EarlyFiles files() const;
+  Stamp stampCommand() const;
+  /// Gives nothing if the object may depend on more than what \p Inputs hold.
+  std::optional<Stamp> stampInputs(ArrayRef<std::string> Inputs) const;
+
+private:
+  const Plan &P;
+  BuildCommand Real;
+  std::string Mirror, Directory;
+  SmallString<128> Compiler;
+};
+} // namespace
+
+RealCompile::RealCompile(const Plan &P, const BuildCommand &Plain)
+    : P(P), Real(Plain) {
+  // A build in a mirror has the compiler take the prefix off all paths.
+  erase_if(Real.Args, [&](StringRef Arg) {
+    if (!Arg.consume_front("-ffile-prefix-map=") || !Arg.consume_back("/=/") ||
+        !isWithin(Arg, P.Directory))
+      return false;
+    Mirror = Arg;
+    return true;
+  });
+  // A path in a macro's value is not taken off.
+  for (std::string &Arg : Real.Args)
+    if (StringRef(Arg).starts_with("/") || StringRef(Arg).starts_with("-I"))
+      Arg = withRealPaths(Arg);
+  Directory = withRealPaths(absolutePath("."));
+  std::ignore = sys::fs::real_path(Real.Programs.back(), Compiler);
+}
+
+/// Whether \p Text may bring in the time, or a file that no depfile names.
+static bool hasHiddenInput(StringRef Text) {
+  static constexpr StringLiteral Signs[] = {"__DATE__",      "__TIME__",
+                                            "__TIMESTAMP__", ".incbin",
+                                            ".include ",     ".include\\"};
+  return any_of(Signs, [&](StringRef Sign) { return Text.contains(Sign); });
+}
+
+bool RealCompile::isShareable() const {
+  // There is no telling what a launcher or a wrapper does.
+  file_magic Kind;
+  return !P.SharedObjects.empty() && Real.Programs.size() == 1 &&
+         sys::path::filename(Compiler).starts_with("clang") &&
+         isSelfContained(Real.Args) && !Real.valueOf("-MF").empty() &&
+         !Real.valueOf("-MT").empty() &&
+         none_of(Real.Args,
+                 [&](StringRef Arg) {
+                   return namesMirror(Arg) || hasHiddenInput(Arg);
+                 }) &&
+         !identify_magic(Compiler, Kind) && Kind != file_magic::unknown;
+}
+
+EarlyFiles RealCompile::files() const {
+  return EarlyFiles(
+      pathIn(P.SharedObjects,
+             utohexstr(xxh3_64bits(pathIn(Directory, Real.output())))));
+}
+
+Stamp RealCompile::stampCommand() const {
+  Stamp Result(pathIn(files().Directory, "command.stamp"));
+  Result.addAll(Real.Programs).addAll(Real.Args).add(Directory);
+  return Result.addStatus(Compiler);
+}
+
+std::optional<Stamp>
+RealCompile::stampInputs(ArrayRef<std::string> Inputs) const {
+  if (Inputs.empty())
+    return std::nullopt;
+  Stamp Result(pathIn(files().Directory, "inputs.stamp"));
+  for (const std::string &Input : Inputs) {
+    auto File = MemoryBuffer::getFile(Input);
+    if (!File || hasHiddenInput((*File)->getBuffer()))
+      return std::nullopt;
+    Result.add(withRealPaths(Input));
+    Result.add(utohexstr(xxh3_64bits((*File)->getBuffer())));
+  }
+  return Result;
+}
+
+bool pgo::isShareable(const Plan &P, const BuildCommand &Plain) {
+  return RealCompile(P, Plain).isShareable();
+}
+
+Error pgo::shareObject(const Plan &P, const BuildCommand &Plain,
+                       StringRef Messages, sys::TimePoint<> Start) {
+  RealCompile Real(P, Plain);
+  EarlyFiles Shared = Real.files();
+  std::ignore = sys::fs::remove_directories(Shared.Directory);
+  auto Object = readFile(Plain.output());
+  if (!Object)
+    return Object.takeError();
+  std::vector<std::string> Inputs = readPrerequisites(Plain.valueOf("-MF"));
+  std::optional<Stamp> Read = Real.stampInputs(Inputs);
+  if (!Read || wasEditedSince(Start, Inputs) ||
+      Real.namesMirror((*Object)->getBuffer()))
+    return Error::success();
+  if (Error E = makeDirectory(Shared.Directory))
+    return E;
+  if (Error E = copyProgram(Plain.output(), Shared.Object))
+    return E;
+  if (Error E =
+          writeFileIfChanged(Shared.Messages, Real.withRealPaths(Messages)))
+    return E;
+  return joinErrors(Read->save(), Real.stampCommand().save());
+}
+
+Expected<Outcome> pgo::runOrTakeShared(const Plan &P,
+                                       const BuildCommand &Plain) {
+  RealCompile Real(P, Plain);
+  if (!Real.isShareable() || !Real.stampCommand().isCurrent())
+    return Plain.run();
+  // This tree may have a header that hides one that the mirror has, and only
+  // the preprocessor can tell. That also writes the depfile.
+  BuildCommand Scan = Plain.withValue("-o", "-").with({"-w"});
+  replace(Scan.Args, std::string("-MD"), std::string("-M"));
+  Expected<Outcome> Scanned = Scan.run();
+  if (!Scanned)
+    return Scanned;
+  std::optional<Stamp> Read =
+      Real.stampInputs(readPrerequisites(Plain.valueOf("-MF")));
+  return Scanned->Succeeded && Read && Read->isCurrent()
+             ? Real.files().handOver(Plain)
+             : Plain.run();
 }

@@ -6,6 +6,10 @@
 // a directory of its own. When the build then gives the same command for the
 // same inputs, the driver hands it that object, and no work is done twice.
 //
+// The second training build is early in the same way for cold files, which it
+// compiles plainly in a mirror of the sources. It shares those objects with the
+// group's later builds, wherever the mirror can have left no trace in them.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef LLVM_PGO_DRIVER_EARLYCOMPILE_H
@@ -36,6 +40,17 @@ Expected<std::optional<Outcome>> takeEarlyObject(const Plan &P,
 
 /// Removes what an early compile of \p Plain has left.
 void discardEarlyObject(const Plan &P, const BuildCommand &Plain);
+
+/// Whether another build could use the object that \p Plain makes.
+bool isShareable(const Plan &P, const BuildCommand &Plain);
+
+/// Shares the object of such a command, which began at \p Start and printed
+/// \p Messages.
+Error shareObject(const Plan &P, const BuildCommand &Plain, StringRef Messages,
+                  sys::TimePoint<> Start);
+
+/// Runs \p Plain, unless the object that it would make has been shared.
+Expected<Outcome> runOrTakeShared(const Plan &P, const BuildCommand &Plain);
 
 } // namespace llvm::pgo
 

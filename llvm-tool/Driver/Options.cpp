@@ -156,6 +156,16 @@ std::string pgo::compileOptionAgainstLTO(ArrayRef<std::string> Args) {
   return "";
 }
 
+bool pgo::isSelfContained(ArrayRef<std::string> Args) {
+  // The compiler looks for a precompiled form of what -include names.
+  static constexpr StringLiteral Others =
+      "-Xclang -include -fpch-* -fmodule* -fprebuilt-module-path=* -fopenmp* "
+      "-ffile-prefix-map=* -fmacro-prefix-map=* -fdebug-prefix-map=* "
+      "-fdebug-compilation-dir=* -MMD -Wp,* -B* -v -H @*";
+  return is_contained(Args, "-MD") && compileOptionAgainstLTO(Args).empty() &&
+         findLast(Args, Others).empty();
+}
+
 std::string pgo::optionsThatShapeCode(ArrayRef<std::string> Args) {
   return join(make_filter_range(
                   Args,

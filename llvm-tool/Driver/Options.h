@@ -27,6 +27,10 @@ bool hasDebugInfo(ArrayRef<std::string> Args);
 /// The first of the compiler's options that LTO may not honour, or "".
 std::string compileOptionAgainstLTO(ArrayRef<std::string> Args);
 
+/// Whether the options are known to make one object and its full depfile, from
+/// nothing but the files in that, and to leave paths as they are.
+bool isSelfContained(ArrayRef<std::string> Args);
+
 /// The options that change how a file is optimized, and that are the same
 /// wherever it is built.
 std::string optionsThatShapeCode(ArrayRef<std::string> Args);

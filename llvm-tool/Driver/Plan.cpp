@@ -37,7 +37,9 @@ Error pgo::saveChoices(StringRef PlanDirectory, const FileChoices &Choices) {
 }
 
 static constexpr std::pair<StringLiteral, std::string Plan::*> Texts[] = {
-    {"plugin", &Plan::Plugin}, {"runtime", &Plan::CounterRuntime}};
+    {"plugin", &Plan::Plugin},
+    {"runtime", &Plan::CounterRuntime},
+    {"shared-objects", &Plan::SharedObjects}};
 static constexpr std::pair<StringLiteral, bool Plan::*> Switches[] = {
     {"sampled", &Plan::IsSampled},
     {"lto", &Plan::WantsLTO},

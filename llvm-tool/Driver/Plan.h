@@ -81,6 +81,9 @@ struct Plan {
   /// Our plug-in if the compiler can load it.
   std::string Plugin;
   std::string CounterRuntime;
+  /// Where the group's builds share plain objects, if they do. See
+  /// EarlyCompile.h.
+  std::string SharedObjects;
   /// The compilers of C and of C++.
   std::vector<std::string> Compilers;
   /// The top source directory, and then the build directories.

@@ -128,6 +128,8 @@ Error pgo::writePlan(const Group &G, StringRef Directory, Stage Step,
   P.WantsLTO =
       G.Wanted.LTO != LTOKind::Off && (!P.counts() || readsProfile(Step));
   P.KeepsDepfiles = !G.Builds->followsDepfiles();
+  if (!P.KeepsDepfiles)
+    P.SharedObjects = G.path("plain-objects");
   P.Compilers = G.CompilerPaths;
   P.Roots = G.Builds->roots(Directory);
   if (P.counts()) {
