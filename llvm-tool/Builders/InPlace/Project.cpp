@@ -77,13 +77,14 @@ Error pgo::runShellCommand(const Twine &What, StringRef Command,
 /// A build that knows its compiler by name alone can be given a shim for it.
 Error Project::runConfigure(const std::string &Command,
                             ArrayRef<std::string> Compilers) const {
+  static constexpr const char *Variables[] = {"CC", "CXX"};
   std::string Exports;
-  for (auto [Variable, Path] : zip(ArrayRef<StringRef>{"CC", "CXX"}, Compilers))
-    if (!getenv(Variable.data()) &&
-        sys::findProgramByName(sys::path::filename(Path)))
+  for (auto [Variable, Path] : zip(Variables, Compilers))
+    if (!getenv(Variable) && sys::findProgramByName(sys::path::filename(Path)))
       Exports +=
           "export " +
-          quoteCommand({(Variable + "=" + sys::path::filename(Path)).str()}) +
+          quoteCommand(
+              {(Twine(Variable) + "=" + sys::path::filename(Path)).str()}) +
           "; ";
   return runShellCommand("configuring " + Opts.SourceDir, Exports + Command,
                          WorkDir);
