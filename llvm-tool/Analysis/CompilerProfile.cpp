@@ -17,7 +17,9 @@ using namespace llvm::sampleprof;
 /// it for size. With no record, it is built as it was before.
 static Error dropUnreached(StringRef Profile, StringRef Output) {
   InstrMergeOptions Opts = InstrMergeOptions::portable();
-  Opts.Sparse = true;
+  // A hot function that LTO has inlined everywhere has no counts in the second
+  // training, and a link without LTO still calls it.
+  Opts.DropsEmptyRecords = true;
   // ThinLTO names a static function that it exports after the hash of its
   // module. That of a training build matches no other, and may depend on its
   // directory, which must not reach the program.

@@ -39,6 +39,8 @@ struct InstrMergeOptions : MergeOptions {
   bool Text = false;
   /// Leave out functions that never ran.
   bool Sparse = false;
+  /// Leave out each record that has no count, even of a function that ran.
+  bool DropsEmptyRecords = false;
   /// Write the indexed version that clang 19 to 21 read too.
   bool PreviousVersion = false;
   bool KeepVTableNames = false;

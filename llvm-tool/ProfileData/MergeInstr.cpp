@@ -337,6 +337,10 @@ void InstrMerger::addFunctions(const FunctionFilter &Filter) {
   }
   if (Opts.Sparse)
     dropUnreached(Records);
+  if (Opts.DropsEmptyRecords)
+    erase_if(Records, [](const IndexedRecord &Record) {
+      return all_of(Record.Counts, [](uint64_t Count) { return !Count; });
+    });
 }
 
 Error InstrMerger::writeText(raw_fd_ostream &OS) {
