@@ -14,9 +14,8 @@ function(llvm_pgo_add_plugin name)
 endfunction()
 
 llvm_pgo_add_plugin(
-  llvm-pgo-passes EarlyExits.cpp FastPaths.cpp FieldCopies.cpp HotCode.cpp
-  HotSwitches.cpp InlineRecursion.cpp Inlining.cpp MarkUnpredictable.cpp
-  Plugin.cpp PortableNames.cpp)
+  llvm-pgo-passes EarlyExits.cpp FieldCopies.cpp HotCode.cpp HotSwitches.cpp
+  InlineRecursion.cpp Inlining.cpp Plugin.cpp PortableNames.cpp)
 
 set(counter_passes CounterUpdates.cpp LowerCounters.cpp PromoteCounters.cpp)
 llvm_pgo_add_plugin(llvm-pgo-counters CounterPlugin.cpp ${counter_passes})
@@ -30,3 +29,7 @@ if(TARGET LLVM)
   set_target_properties(llvm-pgo-gold PROPERTIES INSTALL_RPATH
                                                  "${LLVM_LIBRARY_DIR}")
 endif()
+
+add_subdirectory(Branches)
+add_subdirectory(Library)
+add_subdirectory(Values)

@@ -23,8 +23,7 @@ bool pgo::isPlainCopy(const MemTransferInst &Copy) {
          Copy.getSourceAddressSpace() == 0 && Copy.getDestAddressSpace() == 0;
 }
 
-/// Sanitizers check a library call or a copy as a whole.
-static bool isSanitized(const Function &F) {
+bool pgo::isSanitized(const Function &F) {
   return any_of(ArrayRef{Attribute::SanitizeAddress,
                          Attribute::SanitizeHWAddress,
                          Attribute::SanitizeMemory, Attribute::SanitizeMemTag,

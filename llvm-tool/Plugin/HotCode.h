@@ -11,6 +11,9 @@ namespace llvm::pgo {
 /// Whether \p F has a profile, and a body that a pass may make faster.
 bool mayOptimize(const Function &F);
 
+/// Whether a sanitizer checks the library calls and copies of \p F as a whole.
+bool isSanitized(const Function &F);
+
 /// Whether ordinary loads and stores can do what \p Copy does.
 bool isPlainCopy(const MemTransferInst &Copy);
 

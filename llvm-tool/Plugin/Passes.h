@@ -1,7 +1,7 @@
 //===- Passes.h - The passes of the plug-in -------------------------------===//
 //
-// Each is described in its own file, and listed in Plugin.cpp. They run in
-// clang, never in the linker, which only some linkers would allow.
+// Each is described in its own file, and listed in PassRegistry.def. They run
+// in clang, never in the linker, which only some linkers would allow.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,18 +12,11 @@
 
 namespace llvm::pgo {
 
-PreservedAnalyses nameUnit(Module &M, ModuleAnalysisManager &MAM);
-PreservedAnalyses nameNamesakes(Module &M, ModuleAnalysisManager &MAM);
-PreservedAnalyses nameForThinLTO(Module &M, ModuleAnalysisManager &MAM);
-PreservedAnalyses restoreNames(Module &M, ModuleAnalysisManager &MAM);
-
-PreservedAnalyses inlineEarlyExits(Module &M, ModuleAnalysisManager &MAM);
-PreservedAnalyses inlineRecursion(Module &M, ModuleAnalysisManager &MAM);
-PreservedAnalyses addFastPaths(Module &M, ModuleAnalysisManager &MAM);
-PreservedAnalyses lowerHotSwitches(Module &M, ModuleAnalysisManager &MAM);
-PreservedAnalyses copyByField(Module &M, ModuleAnalysisManager &MAM);
-
-PreservedAnalyses markUnpredictable(Function &F, FunctionAnalysisManager &FAM);
+#define MODULE_PASS(NAME, POSITION, FUNCTION)                                  \
+  PreservedAnalyses FUNCTION(Module &M, ModuleAnalysisManager &MAM);
+#define FUNCTION_PASS(NAME, POSITION, FUNCTION)                                \
+  PreservedAnalyses FUNCTION(Function &F, FunctionAnalysisManager &FAM);
+#include "Plugin/PassRegistry.def"
 
 } // namespace llvm::pgo
 

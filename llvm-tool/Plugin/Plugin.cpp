@@ -1,7 +1,7 @@
 //===- Plugin.cpp - The pass plug-in that clang and opt load --------------===//
 //
-// The registry says what each pass is called, and where in clang's pipeline it
-// runs. opt takes the same names in -passes.
+// This puts each pass of PassRegistry.def at its position in clang's pipeline,
+// and lets opt run it by name.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,6 +22,8 @@ namespace {
 enum class Position {
   /// Before any instrumentation, probe or profile.
   Start,
+  /// After the first clean-up, where counters go in or their profile is read.
+  BeforeCounters,
   /// Ahead of each SimplifyCFG, which is what turns a branch into a select.
   Peephole,
   /// Once the inliner has done its work on the translation unit. Under LTO that
@@ -41,7 +43,7 @@ template <typename Unit> struct PluginPass {
 
   /// The others give the names that a profile and a link depend on.
   bool optimizes() const {
-    return Where == Position::Peephole || Where == Position::AfterInlining;
+    return Where > Position::Start && Where <= Position::AfterInlining;
   }
   bool isSkipped() const {
     return optimizes() &&
@@ -51,18 +53,16 @@ template <typename Unit> struct PluginPass {
 } // namespace
 
 static constexpr PluginPass<Module> ModulePasses[] = {
-    {"name-unit", Position::Start, nameUnit},
-    {"name-namesakes", Position::Start, nameNamesakes},
-    {"early-exits", Position::AfterInlining, inlineEarlyExits},
-    {"inline-recursion", Position::AfterInlining, inlineRecursion},
-    {"fast-paths", Position::AfterInlining, addFastPaths},
-    {"hot-switches", Position::AfterInlining, lowerHotSwitches},
-    {"field-copies", Position::AfterInlining, copyByField},
-    {"name-for-thinlto", Position::BeforeThinLink, nameForThinLTO},
-    {"restore-names", Position::BeforeMachineCode, restoreNames}};
+#define MODULE_PASS(NAME, POSITION, FUNCTION)                                  \
+  {NAME, Position::POSITION, FUNCTION},
+#include "Plugin/PassRegistry.def"
+};
 
 static constexpr PluginPass<Function> FunctionPasses[] = {
-    {"mark-unpredictable", Position::Peephole, markUnpredictable}};
+#define FUNCTION_PASS(NAME, POSITION, FUNCTION)                                \
+  {NAME, Position::POSITION, FUNCTION},
+#include "Plugin/PassRegistry.def"
+};
 
 namespace {
 /// A pass manager tells passes apart by type, so each entry gets its own. Then
@@ -144,6 +144,10 @@ static void registerPasses(PassBuilder &Builder) {
         ModulePassManager Others = std::exchange(Passes, ModulePassManager());
         addPassesAt<ModulePasses>(Position::Start, Passes);
         Passes.addPass(std::move(Others));
+      });
+  Builder.registerPipelineEarlySimplificationEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        addPassesAt<ModulePasses>(Position::BeforeCounters, Passes);
       });
   Builder.registerPeepholeEPCallback(
       [](FunctionPassManager &Passes, OptimizationLevel) {

@@ -6,6 +6,7 @@ import shlex
 import subprocess
 
 import profiles
+import snippets
 
 MODES = {"counter": "instr", "line": "autofdo", "probe": "csspgo"}
 # How the remarks of each pass start.
@@ -16,6 +17,7 @@ REWRITES = {
     "hot-switches": ["hottest cases", "switch made"],
     "field-copies": ["structure copied"],
     "mark-unpredictable": ["condition marked"],
+    **snippets.REWRITES,
 }
 _EVERYTHING_HOT = [
     "-profile-summary-hot-count=0",
@@ -93,7 +95,7 @@ class Builder:
         flags = self._flags(kind, "use", f"--profile={profile}")
         positions = profiles.unpredictable(self._probed_ir(), self.source, rng)
         marks = [f"-llvm-pgo-unpredictable={position}" for position in positions]
-        for option in _EVERYTHING_HOT + marks:
+        for option in _EVERYTHING_HOT + snippets.OPTIONS + marks:
             flags += ["-mllvm", option]
         flags += ["-fverify-intermediate-code", "-fno-caret-diagnostics"]
         remarks = self._compile(kind, *flags, "-Rpass=" + "|".join(REWRITES)).stderr

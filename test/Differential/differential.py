@@ -17,6 +17,7 @@ import random
 import shutil
 import sys
 
+import snippets
 from builds import MODES, REWRITES, Builder, Failure
 from generator import Generator
 
@@ -70,6 +71,7 @@ def report(fired):
             f"{name} never fired under a {kind} profile"
             for kind in MODES
             if not any(fired[kind][name, start] for start in starts)
+            and (kind == "counter" or name not in snippets.COUNTERS_ONLY)
         ]
     return problems
 

@@ -5,7 +5,10 @@ must leave alone. Within its shape, a kernel's control flow and effects are rand
 All code computes on the unsigned variables X and Y.
 """
 
+import functools
 import pathlib
+
+import snippets
 
 _PRELUDE = pathlib.Path(__file__).parent / "Inputs" / "prelude.inc"
 
@@ -218,6 +221,10 @@ class Generator:
         shapes += [self.threaded_code, self.interpreter, self.copy, self.comparison]
         shapes += [self.search, self.remainder, self.append, self.structure]
         shapes += [self.coroutine] * coroutines
+        shapes += [
+            functools.update_wrapper(functools.partial(shape, self), shape)
+            for shape in snippets.SHAPES
+        ]
         self.rng.shuffle(shapes)
         parts, calls = [_PRELUDE.read_text()], []
         for number, shape in enumerate(shapes):

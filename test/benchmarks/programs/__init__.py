@@ -16,12 +16,14 @@ CMAKE_OPTIONS = [
     "-DCMAKE_C_FLAGS_RELEASE=-O2",
     "-DCMAKE_CXX_FLAGS_RELEASE=-O2",
     "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld",
+    "-DCMAKE_SHARED_LINKER_FLAGS=-fuse-ld=lld",
 ]
 
 
 @dataclasses.dataclass
 class Program:
-    """Built by `compiler sources flags libraries`; its argument is an input."""
+    """A program whose one argument is an input. `shared` are the sources of a
+    shared library that it links, and `flags` are for those too."""
 
     name: str
     compiler: str
@@ -31,6 +33,7 @@ class Program:
     search: pathlib.Path | None = None
     flags: list = dataclasses.field(default_factory=list)
     libraries: list = dataclasses.field(default_factory=list)
+    shared: list = dataclasses.field(default_factory=list)
 
 
 def _word(rng):
@@ -131,11 +134,17 @@ def write_project(program):
 
     directory = pathlib.Path(program.name, "source")
     directory.mkdir(parents=True, exist_ok=True)
-    (directory / "CMakeLists.txt").write_text(
-        "cmake_minimum_required(VERSION 3.24)\n"
-        f"project(Benchmark {'C' if program.compiler == 'clang' else 'CXX'})\n"
-        f"add_executable(app {words(program.sources)})\n"
-        f"target_compile_options(app PRIVATE {words(program.flags)})\n"
-        f"target_link_libraries(app {words(program.libraries)})\n"
-    )
+    lines = [
+        "cmake_minimum_required(VERSION 3.24)",
+        f"project(Benchmark {'C' if program.compiler == 'clang' else 'C CXX'})",
+        f"add_compile_options({words(program.flags)})",
+        f"link_libraries({words(program.libraries)})",
+        f"add_executable(app {words(program.sources)})",
+    ]
+    if program.shared:
+        lines += [
+            f"add_library(work SHARED {words(program.shared)})",
+            "target_link_libraries(app work)",
+        ]
+    (directory / "CMakeLists.txt").write_text("".join(f"{line}\n" for line in lines))
     return directory

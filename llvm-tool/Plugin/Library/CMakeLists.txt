@@ -1,0 +1,1 @@
+target_sources(llvm-pgo-passes PRIVATE FastPaths.cpp)
