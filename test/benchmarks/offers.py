@@ -1,7 +1,7 @@
 """What more is to be had from changes that no default may make: to how a program
 gets its libraries, or to the CPUs that it runs on."""
 
-import gain
+import builds
 import measure
 import programs
 
@@ -26,18 +26,18 @@ def main():
     args = measure.parser(__doc__).parse_args()
     with measure.workspace(args) as work:
         suite = programs.load(work)
-        defaults = [gain.build_with_tool(program, "instr") for program in suite]
-        builds = {
+        defaults = [builds.with_tool(program, "instr") for program in suite]
+        built = {
             offer: [
-                gain.build_with_tool(program, "instr", *options, name=f"offer{index}")
+                builds.with_tool(program, "instr", *options, name=f"offer{index}")
                 for program in suite
             ]
             for index, (offer, options) in enumerate(OFFERS.items())
         }
         rows = []
-        for offer, others in builds.items():
-            row = [gain.compare(*each, 12) for each in zip(suite, defaults, others)]
-            rows.append([f"`{offer}`", *map(gain.describe, row)])
+        for offer, others in built.items():
+            row = [builds.compare(*each, 12) for each in zip(suite, defaults, others)]
+            rows.append([f"`{offer}`", *map(builds.describe, row)])
         measure.print_table(
             ["Speed-up over mode instr", *(program.name for program in suite)], rows
         )

@@ -9,7 +9,7 @@ import dataclasses
 import re
 import shlex
 
-import gain
+import builds
 import measure
 import programs
 from measure import run
@@ -44,7 +44,7 @@ def flags(stage, *more):
 
 
 def profile(program, name):
-    gain.compile_by_hand(program, name, *flags("generate"))
+    builds.compile_by_hand(program, name, *flags("generate"))
     run("llvm-pgo", "record", "-F", "15000", "--", f"./{name}", program.train)
     output = f"{name}.prof"
     run("llvm-pgo", "convert", "--binary", name, "--perfdata=perf.data", "-o", output)
@@ -55,8 +55,8 @@ def build(old, new):
     stale = profile(old, "old")
     unmatched = [re.sub(r"-salvage-.*", r"\g<0>=false", word) for word in stale]
     for index, words in enumerate([profile(new, "new"), stale, unmatched]):
-        gain.compile_by_hand(new, f"build{index}", *words)
-    gain.compile_by_hand(new, "plain")
+        builds.compile_by_hand(new, f"build{index}", *words)
+    builds.compile_by_hand(new, "plain")
 
 
 def main():
@@ -69,13 +69,13 @@ def main():
 
         if not (work / "plain").exists():
             build(old, new)
-        results = [gain.compare(new, "plain", f"build{i}", 16) for i in range(3)]
+        results = [builds.compare(new, "plain", f"build{i}", 16) for i in range(3)]
 
     fresh = results[0]["speedup"] - 1
     measure.print_table(
         ["Built with", "Speed-up over -O2", "Share of the gain"],
         [
-            [name, gain.describe(result), f"{(result['speedup'] - 1) / fresh:.0%}"]
+            [name, builds.describe(result), f"{(result['speedup'] - 1) / fresh:.0%}"]
             for name, result in zip(BUILDS, results)
         ],
     )

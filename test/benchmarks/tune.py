@@ -2,7 +2,7 @@
 
 import pathlib
 
-import gain
+import builds
 import measure
 import programs
 
@@ -11,16 +11,16 @@ def main():
     with measure.workspace(measure.parser(__doc__).parse_args()):
         source = programs.HERE / "sort.cpp"
         program = programs.Program("sort", "clang++", [source], "1", "3000", "500")
-        plain = gain.build_plain(program)
-        builds = {
-            "hand PGO": gain.build_by_hand(program),
-            **{mode: gain.build_with_tool(program, mode) for mode in ("cs", "tune")},
+        plain = builds.plain(program)
+        built = {
+            "hand PGO": builds.by_hand(program),
+            **{mode: builds.with_tool(program, mode) for mode in ("cs", "tune")},
         }
-        results = [gain.compare(program, plain, b, 16) for b in builds.values()]
+        results = [builds.compare(program, plain, b, 16) for b in built.values()]
         measure.print_table(
-            ["Speed-up over -O2", *builds], [["sort", *map(gain.describe, results)]]
+            ["Speed-up over -O2", *built], [["sort", *map(builds.describe, results)]]
         )
-        print(pathlib.Path(builds["tune"] + ".pgo/Release/app.tune").read_text())
+        print(pathlib.Path(built["tune"] + ".pgo/Release/app.tune").read_text())
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Real programs to optimize, each with inputs to train on, to time and to tune on."""
 
 import dataclasses
+import importlib
 import json
 import pathlib
 import random
@@ -124,6 +125,23 @@ def load(directory):
             ),
         ),
     ]
+
+
+def add_options(parser):
+    """The options that chosen() reads."""
+    parser.add_argument(
+        "--half",
+        choices=["timed", "studied"],
+        default="timed",
+        help="the passes are made for the studied half, and the other is only timed",
+    )
+    parser.add_argument("--programs", nargs="+", help="only these of the half")
+
+
+def chosen(args, directory):
+    """Writes the inputs of a half into a directory, and returns its programs."""
+    half = importlib.import_module(f"{__name__}.{args.half}").PROGRAMS
+    return [half[name](directory) for name in args.programs or half]
 
 
 def write_project(program):
