@@ -121,8 +121,8 @@ static Error train(const Group &G, bool Force, StringRef Found) {
     return Before->save();
   }
 
-  sys::fs::file_status Started;
-  std::ignore = sys::fs::status(G.path(CurrentBuildSign), Started);
+  sys::TimePoint<> Started =
+      modificationTime(G.path(CurrentBuildSign)).value_or(LongAgo);
   if (Error E = Found.empty()
                     ? collectProfile(G, First, *Trained, G.trainedProfile())
                     : copyProgram(Found, G.trainedProfile()))
@@ -130,8 +130,7 @@ static Error train(const Group &G, bool Force, StringRef Found) {
   if (!G.Wanted.CheckedInProfile.empty())
     if (Error E = checkIn(G, G.trainedProfile()))
       return E;
-  if (Error E =
-          rememberTraining(G, *Trained, Started.getLastModificationTime()))
+  if (Error E = rememberTraining(G, *Trained, Started))
     return E;
   return summarize(G, *Trained);
 }

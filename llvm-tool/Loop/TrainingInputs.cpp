@@ -195,9 +195,9 @@ Expected<bool> pgo::readsBuiltData(const Group &G, const Product &Trained,
   if (Error E = Found.find())
     return E;
   return any_of(Found.Files, [&](const std::string &File) {
-    sys::fs::file_status Status;
-    return isWithin(File, G.Directory) && !isBuiltCode(G, File) &&
-           !sys::fs::status(File, Status) &&
-           Status.getLastModificationTime() <= Start;
+    if (!isWithin(File, G.Directory) || isBuiltCode(G, File))
+      return false;
+    std::optional<sys::TimePoint<>> Time = modificationTime(File);
+    return Time && *Time <= Start;
   });
 }

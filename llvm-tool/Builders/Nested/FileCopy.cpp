@@ -89,14 +89,6 @@ void pgo::removeAll(const std::string &Path) {
   std::filesystem::remove_all(Path, EC);
 }
 
-void pgo::setModificationTime(const std::string &Path, sys::TimePoint<> Time) {
-  int FD;
-  if (sys::fs::openFileForRead(Path, FD))
-    return;
-  std::ignore = sys::fs::setLastAccessAndModificationTime(FD, Time);
-  close(FD);
-}
-
 bool pgo::holdsCode(const Twine &Path) {
   if (!sys::fs::is_regular_file(Path))
     return false;

@@ -4,7 +4,6 @@
 #define LLVM_PGO_BUILDERS_NESTED_FILECOPY_H
 
 #include "llvm/ADT/StringRef.h"
-#include "llvm/Support/Chrono.h"
 #include "llvm/Support/Error.h"
 
 namespace llvm::pgo {
@@ -22,7 +21,6 @@ std::string readLink(const std::string &Path);
 
 /// Removes a file, a link or a whole directory.
 void removeAll(const std::string &Path);
-void setModificationTime(const std::string &Path, sys::TimePoint<> Time);
 /// Whether \p Path is a program, a library or an object.
 bool holdsCode(const Twine &Path);
 

@@ -60,11 +60,9 @@ void NestedTree::addPackages() {
 }
 
 Expected<bool> NestedTree::updateMirror() {
-  sys::fs::file_status Watch;
-  bool HasBuilt = !sys::fs::status(path("watch"), Watch);
+  std::optional<sys::TimePoint<>> LastBuild = modificationTime(path("watch"));
   removeAll(path("watch"));
-  return Sources.update(HasBuilt ? Watch.getLastModificationTime()
-                                 : sys::TimePoint<>::max());
+  return Sources.update(LastBuild.value_or(sys::TimePoint<>::max()));
 }
 
 Error NestedTree::runCMake(const Twine &What, ProcessSpec Spec) {
