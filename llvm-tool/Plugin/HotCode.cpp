@@ -32,14 +32,12 @@ bool pgo::isSanitized(const Function &F) {
                 [&](Attribute::AttrKind K) { return F.hasFnAttribute(K); });
 }
 
-static SmallVector<Instruction *>
-hotCandidates(Function &F, ProfileSummaryInfo &PSI, BlockFrequencyInfo &BFI) {
-  SmallVector<Instruction *> Hot;
+static SmallVector<WeakVH> hotInstructions(Function &F, ProfileSummaryInfo &PSI,
+                                           BlockFrequencyInfo &BFI) {
+  SmallVector<WeakVH> Hot;
   for (BasicBlock &BB : F)
     if (PSI.isHotBlock(&BB, &BFI))
-      for (Instruction &I : BB)
-        if (isa<CallBase, SwitchInst>(I) || I.getOpcode() == Instruction::FRem)
-          Hot.push_back(&I);
+      append_range(Hot, make_pointer_range(BB));
   return Hot;
 }
 
@@ -51,8 +49,11 @@ PreservedAnalyses pgo::rewriteHotCode(Module &M, ModuleAnalysisManager &MAM,
   for (Function &F : M) {
     if (!mayOptimize(F) || isSanitized(F))
       continue;
-    for (Instruction *I :
-         hotCandidates(F, PSI, FAM.getResult<BlockFrequencyAnalysis>(F))) {
+    for (Value *Unerased :
+         hotInstructions(F, PSI, FAM.getResult<BlockFrequencyAnalysis>(F))) {
+      auto *I = cast_or_null<Instruction>(Unerased);
+      if (!I)
+        continue;
       OptimizationRemark Remark(Pass, "Rewritten", I);
       StringRef Done = Apply(*I, FAM);
       if (Done.empty())

@@ -17,8 +17,8 @@ bool isSanitized(const Function &F);
 /// Whether ordinary loads and stores can do what \p Copy does.
 bool isPlainCopy(const MemTransferInst &Copy);
 
-/// Is given a call, a switch or an frem, which it may erase. Returns what it
-/// did, as a remark would put it, or "" if it did nothing.
+/// Is given an instruction, and may erase that or others. Returns what it did,
+/// as a remark would put it, or "" if it did nothing.
 using Rewrite = StringRef (*)(Instruction &, FunctionAnalysisManager &);
 
 /// Applies \p Apply in the hot blocks of \p M, with remarks of \p Pass.
