@@ -63,5 +63,7 @@ if len(os.sched_getaffinity(0)) > 1:
     config.available_features.add("several-cores")
 if shutil.which("gfortran"):
     config.available_features.add("gfortran")
+if shutil.which("qemu-x86_64"):
+    config.available_features.add("x86_64-emulator")
 if shutil.which("qemu-aarch64") and shutil.which("aarch64-linux-gnu-gcc"):
     config.available_features.add("aarch64-emulator")

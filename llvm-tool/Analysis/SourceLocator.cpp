@@ -57,7 +57,7 @@ private:
 /// Without the suffixes that optimization adds, such as ".llvm.123" or ".cold".
 static StringRef sourceName(StringRef Symbol) {
   return sampleprof::FunctionSamples::getCanonicalFnName(
-      Symbol.split(".cold").first);
+      withoutCloneSuffix(Symbol).split(".cold").first);
 }
 
 Locator::Locator(ProfileDigest &Digest, ArrayRef<uint32_t> Hottest,
@@ -250,7 +250,8 @@ void Locator::addDirectCalls(ArrayRef<const Symbol *> Callers) {
       const Symbol *Target =
           I.IsDirect ? Symbols.findFunction(I.target()) : nullptr;
       if (!Target || Target->Address != I.target() ||
-          (Target == Caller && !I.isCall()))
+          (Target == Caller && !I.isCall()) ||
+          withoutCloneSuffix(Target->name()) != Target->name())
         continue;
       uint32_t Callee = findAt(Target->name(), Target->Address);
       if (Callee != Unknown && Hot.contains(Callee))

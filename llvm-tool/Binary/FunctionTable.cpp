@@ -13,7 +13,8 @@ static StringRef sourceName(const Symbol &S) {
   static constexpr StringRef Suffixes[] = {
       ".cleanup", ".destroy", ".resume", ".cold",       ".warm",
       ".llvm.",   ".part.",   ".isra.",  ".constprop.", ".lto_priv."};
-  return FunctionSamples::getCanonicalFnName(S.name(), Suffixes);
+  return FunctionSamples::getCanonicalFnName(withoutCloneSuffix(S.name()),
+                                             Suffixes);
 }
 
 static uint32_t hashStem(StringRef Name) {

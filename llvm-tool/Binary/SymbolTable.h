@@ -18,6 +18,12 @@ struct Symbol {
   StringRef name() const { return RawName; }
 };
 
+/// Without the suffix of a clone that the pass cpu-clones has made. Such a
+/// clone is a part of its function, which jumps to it.
+inline StringRef withoutCloneSuffix(StringRef Name) {
+  return Name.split(".x86_64_v").first;
+}
+
 /// The symbols in .symtab, in that of the debug file, or else in .dynsym.
 class SymbolTable {
 public:

@@ -56,6 +56,7 @@ private:
   StringSet<> TriedPaths;
   StringMap<uint32_t> ByFile;
   DenseMap<const Symbol *, uint32_t> BySymbol;
+  DenseMap<const Symbol *, const Symbol *> Owners;
 
   /// These are of the current recording.
   const BinarySet *Set = nullptr;
@@ -106,6 +107,28 @@ uint32_t RecordingSummer::wholeFile(StringRef Path) {
   return It->second;
 }
 
+/// ThinLTO adds a suffix to the static functions that it exports.
+static StringRef shownName(const Symbol &S) {
+  return S.name().split(".llvm.").first;
+}
+
+/// The function that \p S is a clone of, or else \p S. Static functions may
+/// share a name, and a function lies near its clones.
+static const Symbol *ownerOf(const Symbol &S, const SymbolTable &Symbols) {
+  StringRef Name = withoutCloneSuffix(S.name());
+  const Symbol *Owner = &S;
+  if (Name == S.name())
+    return Owner;
+  auto Distance = [&](const Symbol &Other) {
+    return AbsoluteDifference(Other.Address, S.Address);
+  };
+  for (const Symbol &Other : Symbols.code())
+    if (shownName(Other) == Name &&
+        (Owner == &S || Distance(Other) < Distance(*Owner)))
+      Owner = &Other;
+  return Owner;
+}
+
 Place RecordingSummer::locate(uint64_t Address) {
   CodeID Code = Resolver->resolve(Address);
   if (!Code) {
@@ -122,11 +145,13 @@ Place RecordingSummer::locate(uint64_t Address) {
   const Symbol *S = M.Symbols.findFunction(Set->addressOf(Code));
   if (!S)
     return It->second = {wholeFile(M.File->path())};
+  auto [Owner, NewPart] = Owners.try_emplace(S);
+  if (NewPart)
+    Owner->second = ownerOf(*S, M.Symbols);
+  S = Owner->second;
   auto [Function, NewFunction] = BySymbol.try_emplace(S);
-  // ThinLTO adds a suffix to the static functions that it exports.
   if (NewFunction)
-    Function->second =
-        Builder.addFunction(S->name().split(".llvm.").first.str());
+    Function->second = Builder.addFunction(shownName(*S).str());
   return It->second = {Function->second, S->Address == Set->addressOf(Code),
                        true};
 }

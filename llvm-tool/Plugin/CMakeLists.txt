@@ -31,5 +31,6 @@ if(TARGET LLVM)
 endif()
 
 add_subdirectory(Branches)
+add_subdirectory(Clones)
 add_subdirectory(Library)
 add_subdirectory(Values)

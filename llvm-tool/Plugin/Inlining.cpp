@@ -17,8 +17,7 @@
 using namespace llvm;
 using namespace llvm::pgo;
 
-/// Whether a tracer or a patch expects every call to pass through the entry.
-static bool hasEntryHook(const Function &F) {
+bool pgo::hasEntryHook(const Function &F) {
   auto ValueOf = [&](StringRef Kind) {
     return F.getFnAttribute(Kind).getValueAsString();
   };

@@ -15,6 +15,9 @@ PreservedAnalyses forEachHotFunction(
     Module &M, ModuleAnalysisManager &MAM,
     function_ref<bool(Function &, FunctionAnalysisManager &)> Inline);
 
+/// Whether a tracer or a patch expects every call to pass through the entry.
+bool hasEntryHook(const Function &F);
+
 /// Whether \p I does the same when it is copied into another function.
 bool isCopyable(const Instruction &I);
 

@@ -1,0 +1,2 @@
+target_sources(llvm-pgo-passes PRIVATE CPUClones.cpp Estimate.cpp Levels.cpp
+                                       Safety.cpp)
