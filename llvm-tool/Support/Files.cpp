@@ -120,18 +120,6 @@ Error pgo::copyProgram(StringRef From, StringRef To) {
   return writeProgram(To, (*Bytes)->getBuffer(), From);
 }
 
-SetAside::SetAside(const std::string &Path)
-    : Path(Path), Aside(Path + ".aside") {
-  // One that is there already was left by a step that was killed.
-  std::ignore = sys::fs::remove(Aside);
-  std::ignore = sys::fs::rename(Path, Aside);
-}
-
-SetAside::~SetAside() {
-  if (sys::fs::rename(Aside, Path))
-    std::ignore = sys::fs::remove(Path);
-}
-
 Error pgo::withFileLock(const Twine &Path, function_ref<Error()> Work) {
   std::error_code EC;
   raw_fd_ostream File(Path.str(), EC);

@@ -32,17 +32,6 @@ Error writeProgram(const Twine &Path, StringRef Contents, const Twine &Like);
 /// Replaces \p To atomically with a copy of the program \p From.
 Error copyProgram(StringRef From, StringRef To);
 
-/// Moves a file out of the way, and back again at the end of the scope.
-class SetAside {
-public:
-  explicit SetAside(const std::string &Path);
-  SetAside(const SetAside &) = delete;
-  ~SetAside();
-
-private:
-  std::string Path, Aside;
-};
-
 /// Calls \p Work when no other process holds the lock file \p Path.
 Error withFileLock(const Twine &Path, function_ref<Error()> Work);
 
