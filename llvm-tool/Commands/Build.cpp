@@ -201,7 +201,6 @@ static Workloads makeWorkloads(const Project &Commands) {
     Runs.Benchmark = W;
   W.Command.Args = Tests ? Commands.testCommand() : std::vector<std::string>();
   append_range(W.Command.Args, commandWords());
-  W.Kind = Tests ? Workload::Tests : Workload::Script;
   W.StopAfter = StopAfter;
   if (!W.Command.Args.empty())
     Runs.Training = {W};

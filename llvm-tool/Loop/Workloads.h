@@ -10,15 +10,8 @@ namespace llvm::pgo {
 
 /// A TRAIN, TRAIN_TESTS or BENCHMARK command.
 struct Workload {
-  enum KindType {
-    /// An executable target of the project, run directly.
-    Program,
-    Script,
-    CTest,
-    /// The test runner of another build system.
-    Tests,
-  };
-  KindType Kind = Script;
+  enum KindType { CTest, Other };
+  KindType Kind = Other;
   /// Its TimeLimit is TIMEOUT.
   ProcessSpec Command;
   double StopAfter = 0;

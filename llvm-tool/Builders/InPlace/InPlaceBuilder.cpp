@@ -103,7 +103,6 @@ Workload InPlaceBuilder::locate(Workload W) {
       if (sys::path::filename(Place) != Program)
         continue;
       std::string Wrapper = libtoolFileFor(Place);
-      W.Kind = Workload::Program;
       Program = Wrapper.empty() ? Place : Wrapper;
       return W;
     }

@@ -33,10 +33,7 @@ static bool readWorkloadRecord(Workloads &Runs, Workload &Next, StringRef Key,
   } else if ((Key == "train" || Key == "benchmark") && Values.size() > 1) {
     Workload &W = Key == "train" ? Runs.Training.emplace_back(Next)
                                  : Runs.Benchmark.emplace(Next);
-    W.Kind = StringSwitch<Workload::KindType>(First)
-                 .Case("program", Workload::Program)
-                 .Case("ctest", Workload::CTest)
-                 .Default(Workload::Script);
+    W.Kind = First == "ctest" ? Workload::CTest : Workload::Other;
     W.Command.Args.assign(Values.begin() + 1, Values.end());
   } else {
     return false;
