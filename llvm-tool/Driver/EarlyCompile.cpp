@@ -120,14 +120,6 @@ static std::vector<std::string> inputsOf(const BuildCommand &Plain) {
   return Inputs;
 }
 
-static bool wasEditedSince(sys::TimePoint<> Start,
-                           ArrayRef<std::string> Files) {
-  return any_of(Files, [&](const std::string &File) {
-    std::optional<sys::TimePoint<>> Time = modificationTime(File);
-    return Time > Start && Time <= std::chrono::system_clock::now();
-  });
-}
-
 Error pgo::rememberCompile(const Plan &P, const BuildCommand &Plain,
                            sys::TimePoint<> Start) {
   if (Plain.valueOf("-MF").empty())
@@ -146,7 +138,7 @@ Error pgo::rememberCompile(const Plan &P, const BuildCommand &Plain,
     return E;
   if (Error E = Out.save(Now.Path))
     return E;
-  return wasEditedSince(Start, Now.Inputs) ? Error::success() : Read.save();
+  return findEditedSince(Start, Now.Inputs) ? Error::success() : Read.save();
 }
 
 /// Whether \p Early holds what \p Plain gives in \p Directory.
@@ -389,7 +381,7 @@ Error pgo::shareObject(const Plan &P, const BuildCommand &Plain,
     return Object.takeError();
   std::vector<std::string> Inputs = readPrerequisites(Plain.valueOf("-MF"));
   std::optional<Stamp> Read = Real.stampInputs(Inputs);
-  if (!Read || wasEditedSince(Start, Inputs) ||
+  if (!Read || findEditedSince(Start, Inputs) ||
       Real.namesMirror((*Object)->getBuffer()))
     return Error::success();
   if (Error E = makeDirectory(Shared.Directory))

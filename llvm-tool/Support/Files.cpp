@@ -143,6 +143,16 @@ void pgo::setModificationTime(const Twine &Path, sys::TimePoint<> Time) {
   utimensat(AT_FDCWD, Path.str().c_str(), Times, 0);
 }
 
+std::optional<std::string> pgo::findEditedSince(sys::TimePoint<> Start,
+                                                ArrayRef<std::string> Files) {
+  for (const std::string &File : Files) {
+    std::optional<sys::TimePoint<>> Time = modificationTime(File);
+    if (Time > Start && Time <= std::chrono::system_clock::now())
+      return File;
+  }
+  return std::nullopt;
+}
+
 std::string pgo::pathIn(const Twine &Directory, const Twine &Name) {
   return (Directory + "/" + Name).str();
 }

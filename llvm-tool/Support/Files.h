@@ -3,6 +3,7 @@
 #ifndef LLVM_PGO_SUPPORT_FILES_H
 #define LLVM_PGO_SUPPORT_FILES_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Chrono.h"
 #include "llvm/Support/Error.h"
@@ -42,6 +43,10 @@ constexpr sys::TimePoint<> LongAgo(std::chrono::seconds(1));
 std::optional<sys::TimePoint<>> modificationTime(const Twine &Path);
 /// Does nothing to a file that is missing, or that is another user's.
 void setModificationTime(const Twine &Path, sys::TimePoint<> Time);
+/// The first of \p Files that has been written since \p Start. A time in the
+/// future comes from a wrong clock, and does not count.
+std::optional<std::string> findEditedSince(sys::TimePoint<> Start,
+                                           ArrayRef<std::string> Files);
 
 /// \p Directory/\p Name.
 std::string pathIn(const Twine &Directory, const Twine &Name);

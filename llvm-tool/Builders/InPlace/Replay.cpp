@@ -114,15 +114,10 @@ static Expected<bool> replayCompile(Treatments &T, const BuildStep &Step) {
   Expected<bool> Compiled = compile(P, Command);
   if (!Compiled || !*Compiled)
     return Compiled;
-  for (const std::string &File : inputsOf(T, Step)) {
-    sys::fs::file_status Status;
-    if (!sys::fs::status(File, Status) &&
-        Status.getLastModificationTime() > Step.Started &&
-        Status.getLastModificationTime() < std::chrono::system_clock::now()) {
-      reportNote(File + " has changed since the build compiled " +
-                 Command.source());
-      return false;
-    }
+  if (auto File = findEditedSince(Step.Started, inputsOf(T, Step))) {
+    reportNote(*File + " has changed since the build compiled " +
+               Command.source());
+    return false;
   }
   return true;
 }
