@@ -21,7 +21,7 @@
 #include "Driver/Options.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "Support/ScratchDirectory.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
@@ -83,12 +83,10 @@ static std::string keyOfFile(StringRef Path) {
 /// A file that does not compile gets no list, and so the plain command.
 Error Compilation::listByFrontEnd() {
   // Side outputs are named after the output, and go with its directory.
-  std::string Scratch = (Object + ".pgo-list").str();
-  if (Error E = makeDirectory(Scratch))
+  ScratchDirectory Scratch((Object + ".pgo-list").str());
+  if (Error E = Scratch.create())
     return E;
-  scope_exit Cleanup(
-      [&] { std::ignore = sys::fs::remove_directories(Scratch); });
-  std::string Path = pathIn(Scratch, "front-end.ll");
+  std::string Path = Scratch.path("front-end.ll");
   BuildCommand Command = Plain.withValue("-o", Path);
   Command.MarkerPosition = Command.Args.size() - 1;
   Expected<Outcome> Listed = Command

@@ -3,11 +3,9 @@
 #include "Report/Graphviz.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Support/ScratchDirectory.h"
 #include "Support/UTF8.h"
-#include "llvm/ADT/ScopeExit.h"
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 #include <cmath>
 
@@ -66,16 +64,10 @@ Expected<std::string> pgo::layOutAsSVG(StringRef DOT) {
   if (!Program)
     return makeError("cannot find 'dot', which draws call graphs",
                      "install Graphviz");
-  SmallString<128> Directory;
-  if (std::error_code EC =
-          sys::fs::createUniqueDirectory("llvm-pgo", Directory))
-    return makeError("cannot create a temporary directory: " + EC.message(),
-                     "check TMPDIR");
-  scope_exit Cleanup(
-      [&] { std::ignore = sys::fs::remove_directories(Directory); });
-
-  std::string In = (Directory + "/graph.dot").str(),
-              Out = (Directory + "/graph.svg").str();
+  Expected<ScratchDirectory> Scratch = ScratchDirectory::createTemporary();
+  if (!Scratch)
+    return Scratch.takeError();
+  std::string In = Scratch->path("graph.dot"), Out = Scratch->path("graph.svg");
   if (Error E = writeFileIfChanged(In, DOT))
     return E;
   if (sys::ExecuteAndWait(*Program, {*Program, "-Tsvg"}, std::nullopt,

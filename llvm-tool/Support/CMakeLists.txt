@@ -8,4 +8,5 @@ target_sources(
   ProcessTree.cpp
   Records.cpp
   Resources.cpp
+  ScratchDirectory.cpp
   Stamp.cpp)

@@ -5,6 +5,7 @@
 
 #include "Support/Files.h"
 #include "llvm/Support/FileSystem.h"
+#include <utility>
 
 namespace llvm::pgo {
 
@@ -12,8 +13,15 @@ namespace llvm::pgo {
 class ScratchDirectory {
 public:
   explicit ScratchDirectory(std::string Path) : Path(std::move(Path)) {}
-  ScratchDirectory(const ScratchDirectory &) = delete;
-  ~ScratchDirectory() { std::ignore = sys::fs::remove_directories(Path); }
+  ScratchDirectory(ScratchDirectory &&Other)
+      : Path(std::exchange(Other.Path, {})) {}
+  ~ScratchDirectory() {
+    if (!Path.empty())
+      std::ignore = sys::fs::remove_directories(Path);
+  }
+
+  /// A new one in the system's temporary directory.
+  static Expected<ScratchDirectory> createTemporary();
 
   /// Also removes what a step that was killed has left there.
   Error create() const { return makeDirectory(Path, /*Empty=*/true); }

@@ -11,7 +11,7 @@
 #include "Support/Files.h"
 #include "Support/Process.h"
 #include "Support/Resources.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "Support/ScratchDirectory.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -260,10 +260,8 @@ Expected<bool> pgo::runWithVariants(Treatments &T, BuildStep &Step,
   for (auto [Part, Object] : zip_equal(Outdated, Replaced))
     if (sys::fs::exists(variantOf(T, *Part)))
       Object->Replacement = variantOf(T, *Part);
-  std::string Scratch = directoryOf(T, Step) + ".inputs";
-  scope_exit Cleanup(
-      [&] { std::ignore = sys::fs::remove_directories(Scratch); });
-  if (Error E = Inputs.replaceIn(Naming, Scratch).moveInto(Command))
+  ScratchDirectory Scratch(directoryOf(T, Step) + ".inputs");
+  if (Error E = Inputs.replaceIn(Naming, Scratch.path()).moveInto(Command))
     return E;
   return Step.Kind == BuildStep::Link ? runLink(T, Step, Command)
                                       : runAsItIs(Command);

@@ -10,7 +10,7 @@
 #include "Support/Files.h"
 #include "Support/Process.h"
 #include "Support/Records.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "Support/ScratchDirectory.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -31,30 +31,28 @@ execute_process(COMMAND /usr/bin/env -0 OUTPUT_FILE "${here}/environment")
 
 Expected<Preset> Preset::read(StringRef CMake, StringRef SourceDir,
                               StringRef Name) {
-  SmallString<128> Scratch;
-  if (auto EC = sys::fs::createUniqueDirectory("llvm-pgo-preset", Scratch))
-    return createFileError(Scratch, EC);
-  scope_exit Cleanup(
-      [&] { std::ignore = sys::fs::remove_directories(Scratch); });
-  std::string ScriptFile = pathIn(Scratch, "script.cmake");
+  Expected<ScratchDirectory> Scratch = ScratchDirectory::createTemporary();
+  if (!Scratch)
+    return Scratch.takeError();
+  std::string ScriptFile = Scratch->path("script.cmake");
   if (Error E = writeFileIfChanged(ScriptFile, Script))
     return E;
   ProcessSpec Spec;
   Spec.Args = {CMake.str(), "-S", SourceDir.str(), "--preset", Name.str(),
                "-N",        "-C", ScriptFile};
-  Spec.Directory = Scratch.str();
+  Spec.Directory = Scratch->path();
   if (Error E = runOrFail("reading the preset '" + Name + "'", Spec,
                           "name a configure preset of the project"))
     return E;
 
   Preset Result;
-  if (Error E = readRecords(pathIn(Scratch, "records"), [&](const Record &R) {
+  if (Error E = readRecords(Scratch->path("records"), [&](const Record &R) {
         if (R.Key == "variable")
           Result.Variables[R[0]] = R[1];
-        else if (!sys::fs::equivalent(R[0], Scratch))
+        else if (!sys::fs::equivalent(R[0], Scratch->path()))
           Result.BinaryDir = R[0];
       }))
     return E;
-  Result.Environment = readEnvironmentBlock(pathIn(Scratch, "environment"));
+  Result.Environment = readEnvironmentBlock(Scratch->path("environment"));
   return Result;
 }
