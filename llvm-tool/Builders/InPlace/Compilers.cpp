@@ -25,8 +25,7 @@ static std::string withName(StringRef Path, bool ForCXX) {
 }
 
 Expected<Compilers> Compilers::named(ArrayRef<std::string> Words) {
-  while (Words.size() > 1 && kindOfTool(Words.front()) == ToolKind::Launcher)
-    Words = Words.drop_front();
+  Words = Words.drop_front(countLaunchers(Words));
   ErrorOr<std::string> Found = sys::findProgramByName(Words.front());
   if (!Found)
     return makeFileError(Words.front(), "not in PATH", "check CC and CXX");

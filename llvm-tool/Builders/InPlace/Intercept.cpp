@@ -47,10 +47,7 @@ private:
 
 /// \p Words, with the project's launchers and its tool as the programs.
 static BuildCommand parseCommand(ArrayRef<std::string> Words) {
-  size_t Launchers = 0;
-  while (Launchers + 1 < Words.size() &&
-         kindOfTool(Words[Launchers]) == ToolKind::Launcher)
-    ++Launchers;
+  size_t Launchers = countLaunchers(Words);
   BuildCommand Command = BuildCommand::parse(Words.drop_front(Launchers));
   Command.Programs = Words.take_front(Launchers + 1);
   return Command;

@@ -35,6 +35,14 @@ ToolKind pgo::kindOfTool(StringRef Program) {
   return ToolKind::Unknown;
 }
 
+size_t pgo::countLaunchers(ArrayRef<std::string> Words) {
+  size_t Count = 0;
+  while (Count + 1 < Words.size() &&
+         kindOfTool(Words[Count]) == ToolKind::Launcher)
+    ++Count;
+  return Count;
+}
+
 std::string pgo::shimDirectory(StringRef StateDirectory) {
   return pathIn(StateDirectory, "shims");
 }

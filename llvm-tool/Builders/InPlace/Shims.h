@@ -20,6 +20,9 @@ enum class ToolKind { Compiler, Launcher, Linker, ObjCopy, Unknown };
 /// Goes by the file name of \p Program.
 ToolKind kindOfTool(StringRef Program);
 
+/// How many launchers stand before the tool in the command \p Words.
+size_t countLaunchers(ArrayRef<std::string> Words);
+
 std::string shimDirectory(StringRef StateDirectory);
 
 /// Writes a shim for each tool in PATH that we know, and for \p Compilers.
