@@ -67,8 +67,9 @@ Expected<bool> Interceptor::compileAndRecord(const BuildCommand &Command) {
   Expected<bool> Compiled = compile(P, Command);
   if (!Compiled || !*Compiled)
     return Compiled;
-  Step.IsPlain = !ObjectStore(P.Directory).find(keyOfOutput(Step.output()));
-  if (Error E = T.Steps.add(Step))
+  std::string Key = keyOfOutput(Step.output());
+  Step.IsPlain = !ObjectStore(P.Directory).find(Key);
+  if (Error E = T.Steps.add(Step, Key))
     return E;
   // The notes must not stay in the user's tree.
   std::string Beside = Notes::pathFor(Step.output());

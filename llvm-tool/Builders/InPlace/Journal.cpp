@@ -76,10 +76,9 @@ std::string Journal::copyOfObject(const BuildStep &Step) const {
   return pathIn(Directory, Step.id() + ".o");
 }
 
-Error Journal::add(BuildStep Step) {
+Error Journal::add(const BuildStep &Step, StringRef Key) {
   std::string ID = Step.id();
-  Step.Key = keyOfOutput(Step.output());
-  if (Step.Key.empty())
+  if (Key.empty())
     return Error::success();
   if (Error E = makeDirectory(Directory))
     return E;
@@ -89,18 +88,18 @@ Error Journal::add(BuildStep Step) {
       return E;
 
   RecordWriter Out;
-  Out.add("step") << utostr(Step.Kind) << Step.Directory << Step.Key
+  Out.add("step") << utostr(Step.Kind) << Step.Directory << Key
                   << Step.Treatment << utostr(Step.IsPlain)
                   << itostr(Step.Started.time_since_epoch().count());
   Out.add("programs") << Step.Command.Programs;
   Out.add("arguments") << Step.Command.Args;
   Out.add("environment") << Step.Environment;
   Out.add("parts") << Step.Parts;
-  for (const auto &[Word, Key] : Step.Named)
-    Out.add("named") << Word << Key;
+  for (const auto &[Word, PartKey] : Step.Named)
+    Out.add("named") << Word << PartKey;
   if (Error E = Out.save(pathIn(Directory, ID + ".step")))
     return E;
-  return writeFileIfChanged(pathIn(Directory, Step.Key), ID);
+  return writeFileIfChanged(pathIn(Directory, Key), ID);
 }
 
 const BuildStep *Journal::find(StringRef ID) {

@@ -69,7 +69,11 @@ public:
   explicit Journal(StringRef StateDirectory);
 
   /// Records \p Step, which has just made its output.
-  Error add(BuildStep Step);
+  Error add(const BuildStep &Step) {
+    return add(Step, keyOfOutput(Step.output()));
+  }
+  /// The same, for a caller that already has the output's \p Key.
+  Error add(const BuildStep &Step, StringRef Key);
 
   /// These give null for what is not known. A step lasts until forget().
   const BuildStep *find(StringRef ID);
