@@ -38,6 +38,7 @@ private:
   Expected<Stamp> stampFocus();
   Error focus();
   Error updateIfOutdated();
+  Error restorePlainBuild();
   Error verify();
 
   const InPlaceRequest &Request;
@@ -151,26 +152,30 @@ Error InPlaceLoop::updateIfOutdated() {
 }
 
 /// A program that fails must not stay where an install would take it.
+Error InPlaceLoop::restorePlainBuild() {
+  Expected<Product> Shipped = Builds.shipped();
+  if (!Shipped)
+    return Shipped.takeError();
+  std::string Failed = G.path("failed");
+  if (Error E = makeDirectory(Failed, /*Empty=*/true))
+    return E;
+  for (const std::string &File : Shipped->linkedFiles())
+    consumeError(copyProgram(File, pathIn(Failed, sys::path::filename(File))));
+  if (Error E = writeShippingPlan(/*IsPlain=*/true))
+    return E;
+  if (Error E = Own.update())
+    return E;
+  reportNote(
+      "the plain build is back in place; the optimized programs are in " +
+      Failed);
+  return Error::success();
+}
+
 Error InPlaceLoop::verify() {
   Error Failure = verifyIfDue(G);
   if (!Failure || wasInterrupted())
     return Failure;
-  Expected<Product> Shipped = Builds.shipped();
-  Error E = Shipped ? makeDirectory(G.path("failed"), /*Empty=*/true)
-                    : Shipped.takeError();
-  for (const std::string &File :
-       E ? std::vector<std::string>() : Shipped->linkedFiles())
-    consumeError(
-        copyProgram(File, G.path("failed/" + sys::path::filename(File))));
-  if (!E)
-    E = writeShippingPlan(/*IsPlain=*/true);
-  if (!E)
-    E = Own.update();
-  if (!E)
-    reportNote("the plain build is back in place; the optimized programs are "
-               "in " +
-               G.path("failed"));
-  return joinErrors(std::move(Failure), std::move(E));
+  return joinErrors(std::move(Failure), restorePlainBuild());
 }
 
 Error InPlaceLoop::run() {
