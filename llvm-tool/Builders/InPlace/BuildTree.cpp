@@ -96,14 +96,23 @@ BuildTree::compilesOf(ArrayRef<const BuildStep *> Made) {
   return {Found.begin(), Found.end()};
 }
 
+static bool linksWithScript(const BuildStep *Step) {
+  if (Step->Kind != BuildStep::Link)
+    return false;
+  return any_of(
+      LinkOptions(Step->Command.Args).Words, [](const LinkWord &Word) {
+        StringRef Text = Word.Text;
+        return Text.starts_with("-T") || Text.starts_with("--script") ||
+               (Word.IsInput &&
+                (Text.ends_with(".ld") || Text.ends_with(".lds")));
+      });
+}
+
 bool BuildTree::hasLinkerScript() {
-  return any_of(links(), [](const LiveLink &Link) {
-    return any_of(
-        LinkOptions(Link.Step->Command.Args).Words, [](const LinkWord &Word) {
-          StringRef Text = Word.Text;
-          return Text.starts_with("-T") || Text.starts_with("--script") ||
-                 (Word.IsInput &&
-                  (Text.ends_with(".ld") || Text.ends_with(".lds")));
-        });
-  });
+  // The journal also has links whose outputs are gone. Only a walk of the tree
+  // tells those apart, and few projects have a script that calls for one.
+  return any_of(Steps.all(), linksWithScript) &&
+         any_of(links(), [](const LiveLink &Link) {
+           return linksWithScript(Link.Step);
+         });
 }
