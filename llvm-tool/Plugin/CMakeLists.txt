@@ -15,7 +15,7 @@ endfunction()
 
 llvm_pgo_add_plugin(
   llvm-pgo-passes EarlyExits.cpp FieldCopies.cpp HotCode.cpp HotSwitches.cpp
-  InlineRecursion.cpp Inlining.cpp Plugin.cpp PortableNames.cpp)
+  InlineRecursion.cpp Inlining.cpp Plugin.cpp PortableNames.cpp SortPartitions.cpp)
 
 set(counter_passes CounterUpdates.cpp LowerCounters.cpp PromoteCounters.cpp)
 llvm_pgo_add_plugin(llvm-pgo-counters CounterPlugin.cpp ${counter_passes})
