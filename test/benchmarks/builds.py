@@ -5,6 +5,7 @@ import pathlib
 import resource
 import shlex
 import shutil
+import subprocess
 
 import programs
 from measure import run
@@ -34,7 +35,10 @@ def _link(program, sources, output, *flags):
     # The driver of C tells each file's language by its name.
     runtime = ["-lstdc++", "-lm"] if program.compiler == "clang++" else []
     words = [*program.flags, *sources, *flags, *program.libraries, *runtime]
-    run("clang", "-O2", "-fuse-ld=lld", *words, "-o", output)
+    with open(f"{output}.messages", "w") as log:
+        command = ["clang", "-O2", "-fuse-ld=lld", *map(str, words), "-o", output]
+        if subprocess.run(command, stderr=log).returncode:
+            raise SystemExit(pathlib.Path(log.name).read_text())
 
 
 def compile_by_hand(program, output, *flags):
@@ -81,6 +85,12 @@ def files(output):
     path = pathlib.Path(output)
     libraries = pathlib.Path(f"{output}.so"), path.parent / "libwork.so"
     return [path, *filter(pathlib.Path.exists, libraries)]
+
+
+def messages(output):
+    """What the compiler said when it built a program by hand."""
+    logs = (pathlib.Path(f"{path}.messages") for path in files(output))
+    return "".join(log.read_text(errors="replace") for log in logs)
 
 
 def code_size(output):

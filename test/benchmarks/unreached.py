@@ -22,7 +22,10 @@ def main():
             ["Speed over -O2", "hand PGO", "cs"],
             [
                 [program.name]
-                + [builds.describe(builds.compare(program, plain, b, 6)) for b in others]
+                + [
+                    builds.describe(builds.compare(program, plain, other, 6))
+                    for other in others
+                ]
                 for program, plain, others in built
             ],
         )
