@@ -13,7 +13,6 @@ MODES = {"counter": "instr", "line": "autofdo", "probe": "csspgo"}
 REWRITES = {
     "early-exits": ["early exits"],
     "inline-recursion": ["one level"],
-    "fast-paths": ["copies", "comparison", "search", "remainder", "appending"],
     "hot-switches": ["hottest cases", "switch made"],
     "field-copies": ["structure copied"],
     "mark-unpredictable": ["condition marked"],

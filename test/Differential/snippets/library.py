@@ -1,0 +1,143 @@
+"""Kernels that call the system's libraries."""
+
+REWRITES = {
+    "fast-paths": [
+        "copies",
+        "fills",
+        "comparison of a few",
+        "comparison of the",
+        "search",
+        "remainder",
+        "rounding",
+        "division by 64",
+        "class",
+        "case",
+        "writing",
+        "equality",
+        "scan",
+        "step",
+        "input from",
+        "input of",
+        "output",
+        "facet",
+    ],
+    "cache-casts": ["results"],
+}
+
+
+def fill(generator):
+    limit = generator.rng.choice([19, 70])
+    return (
+        "",
+        f"""size_t Size = draw() % {limit};
+        memset(place(Size), X % 7 * 41, Size);
+        return strncmp(place(Size), place(Size), Size) > 0;""",
+    )
+
+
+def rounding(generator):
+    pick = generator.rng.choice
+    how, suffix = pick(["floor", "ceil", "round", "trunc"]), pick(["", "f"])
+    return (
+        "",
+        f"""double Near = int(X % 4001 - 2000) / 8.0;
+        double Whole = {how}{suffix}(Y % 2 ? Near : Numbers[X % 20]);
+        Y += int({how}(Near * 3)) + {pick(["lround", "lrint"])}{suffix}(Near);
+        return std::isnan(Whole) ? Y : Y + digest(&Whole, sizeof(Whole));""",
+    )
+
+
+def wide_division(generator):
+    kind = generator.rng.choice(["__int128_t", "__uint128_t"])
+    return (
+        "",
+        f"""{kind} A = __uint128_t(Random) * X << Y % 40;
+        {kind} B = __uint128_t(Random >> X % 60 | 2) << Y % 8;
+        {kind} Results[2] = {{A % B}};
+        if ({generator.condition()}) Results[1] = A / B;
+        return digest(Results, sizeof(Results));""",
+    )
+
+
+def characters(generator):
+    test = generator.rng.choice(["isalpha", "isspace", "ispunct", "isxdigit"])
+    change = generator.rng.choice(["tolower", "toupper"])
+    return (
+        "#include <cctype>",
+        f"""for (; X; X >>= 8) Y = {test}(X % 256) ? Y * 3 : Y + {change}(X % 256);
+        return Y;""",
+    )
+
+
+def strings(generator):
+    find = generator.rng.choice(["first_of", "first_not_of", "last_of", "last_not_of"])
+    return (
+        "std::string @[4];",
+        f"""std::string &S = @[X % 4];
+        size_t Size = draw() % 20;
+        if ({generator.condition()}) S.assign(place(Size), Size);
+        else if (Y % 2) S = @[Y / 2 % 4];
+        else S.append(Size % 4, ')');
+        Y += S.find_{find}("R)", Size) + (S == "))");
+        return Y + digest(S.c_str(), S.size() + 1) + S.capacity();""",
+    )
+
+
+def tree(generator):
+    return (
+        "#include <set>\nstd::set<uint32_t> @;",
+        f"""X %= {generator.rng.choice([4, 60])};
+        if (!@.erase(X)) @.insert(X);
+        auto At = @.lower_bound(Y % 64);
+        for (auto I = At; I != @.end(); ++I) Y = Y * 3 + *I;
+        while (At != @.begin()) Y = Y * 5 + *--At;
+        return Y;""",
+    )
+
+
+def streams(generator):
+    return (
+        "#include <sstream>\nstd::stringstream @;",
+        f"""if (X % 20 == 0) @.clear(), @.str("");
+        @.width(Y % 8 ? 0 : 5);
+        size_t Size = draw() % 9;
+        @.write(place(Size), Size).put(Y) << " and ";
+        std::string Word;
+        if ({generator.condition()}) @ >> Word;
+        Y += @.get();
+        Y += std::use_facet<std::ctype<char>>(@.getloc()).toupper(@.peek());
+        return Y + digest(Word.data(), Word.size()) + @.rdstate();""",
+    )
+
+
+def casts(generator):
+    classes = ["struct @0 { virtual ~@0() {} uint32_t N0 = 0; };"]
+    for n in range(1, 7):
+        bases = sorted(generator.rng.sample(range(n), min(n, 2)))
+        listed = ", ".join(f"virtual @{base}" for base in bases)
+        classes.append(f"struct @{n} : {listed} {{ uint32_t N{n} = {n}; }};")
+    objects = ", ".join(f"new @{n}" for n in range(7))
+    wanted = generator.rng.randint(1, 4)
+    return (
+        "\n".join([*classes, f"@0 *@Objects[] = {{{objects}}};"]),
+        f"""auto *Found = dynamic_cast<@{wanted} *>(@Objects[X % 7]);
+        return Found ? Found->N{wanted} += Y : 0;""",
+    )
+
+
+def sorts(generator):
+    key = generator.rng.choice(["", " % 40000"])
+    return (
+        f"""static int @(const void *A, const void *B) {{
+        uint32_t X = *(uint32_t *)A{key}, Y = *(uint32_t *)B{key};
+        return X < Y ? -1 : X > Y;
+        }}""",
+        """uint32_t Values[150], Count = X % (Y % 16 ? 20 : 150);
+        for (uint32_t I = 0; I < Count; ++I) Values[I] = I % 9 ? draw() : Y;
+        qsort(Values, Count, 4, @);
+        return digest(Values, 4 * Count);""",
+    )
+
+
+SHAPES = [fill, rounding, wide_division, characters, strings, tree, streams]
+SHAPES += [casts, sorts]
