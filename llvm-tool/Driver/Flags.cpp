@@ -4,6 +4,8 @@
 #include "Driver/CountingFlags.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -122,6 +124,10 @@ void FlagTable::addDefaults() {
     optimizer("-enable-ext-tsp-block-placement");
   if (Opts.hasPasses())
     compile({"-fpass-plugin=" + Opts.Plugin});
+  // Our pass guess-selects does this by the profile. A clang for another CPU
+  // may lack the option.
+  if (Opts.hasPasses() && Triple(sys::getProcessTriple()).isX86())
+    optimizer("-x86-cmov-converter=false");
 }
 
 /// The thresholds are those of -O2 for a call that no profile tells of.
