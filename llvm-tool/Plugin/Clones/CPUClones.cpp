@@ -40,9 +40,10 @@ static SmallVector<Level> levelsThatPay(Function &F, uint64_t TotalCount,
     return {};
   // A count stands for some ten instructions, so this is 0.2% of the program.
   double LeastSaving = double(TotalCount) / 50;
-  // Each call has to choose, and can no longer be inlined. This price keeps the
-  // choice out of inner loops.
-  double Choosing = 10 * double(F.getEntryCount()->getCount());
+  // Each call has to choose, and can no longer be inlined. Its vectors may also
+  // wait for the narrow stores of its caller. This price keeps the choice out of
+  // inner loops.
+  double Choosing = 60 * double(F.getEntryCount()->getCount());
   double Best = estimateWork(F, Level::V1, FAM);
   SmallVector<Level> Levels;
   for (Level At : {Level::V3, Level::V4}) {
@@ -121,7 +122,7 @@ static void cloneAndDispatch(Function &F, SmallVector<Level> Levels) {
                                    : Weights.createLikelyBranchWeights());
     B.SetInsertPoint(Lower);
   }
-  Function &Detect = detectorOf(M);
+  Function &Detect = detectorFor(F);
   B.CreateCall(&Detect)->setCallingConv(Detect.getCallingConv());
   B.CreateBr(Choose);
 }

@@ -154,7 +154,8 @@ static void buildDetector(Function &F) {
   B.finish(Level::V4);
 }
 
-Function &pgo::detectorOf(Module &M) {
+Function &pgo::detectorFor(Function &Caller) {
+  Module &M = *Caller.getParent();
   constexpr StringLiteral Name = "llvm_pgo.detect_cpu";
   if (Function *Existing = M.getFunction(Name))
     return *Existing;
@@ -166,6 +167,9 @@ Function &pgo::detectorOf(Module &M) {
   for (auto Kind : {Attribute::Cold, Attribute::NoInline, Attribute::NoUnwind,
                     Attribute::SkipProfile})
     F->addFnAttr(Kind);
+  for (StringRef Kind : {"target-cpu", "target-features"})
+    if (Caller.hasFnAttribute(Kind))
+      F->addFnAttr(Caller.getFnAttribute(Kind));
   buildDetector(*F);
   return *F;
 }

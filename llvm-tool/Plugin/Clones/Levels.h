@@ -15,11 +15,12 @@ enum class Level : uint8_t { V1 = 1, V3 = 3, V4 = 4 };
 /// \p For. Nothing is inlined into the copy later, and it fuses no arithmetic.
 Function *cloneFor(Level For, Function &F);
 
-/// A byte that is 0 until detectorOf() has stored the CPU's Level in it.
+/// A byte that is 0 until detectorFor() has stored the CPU's Level in it.
 GlobalVariable &cpuLevelOf(Module &M);
 
-/// A function without arguments that keeps all registers.
-Function &detectorOf(Module &M);
+/// A function without arguments that keeps all registers. There is one in each
+/// module, which is hardened as its first \p Caller is.
+Function &detectorFor(Function &Caller);
 
 } // namespace llvm::pgo
 
