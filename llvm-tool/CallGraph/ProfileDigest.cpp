@@ -1,6 +1,7 @@
 //===- ProfileDigest.cpp - A compiler's profile, by function --------------===//
 
 #include "CallGraph/ProfileDigest.h"
+#include "ProfileData/CounterFiles.h"
 #include "ProfileData/ProfileFiles.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -65,7 +66,8 @@ static Expected<ProfileDigest> digestInstrProfile(StringRef Path) {
     return Reader.takeError();
   std::vector<NamedInstrProfRecord> Records;
   for (const NamedInstrProfRecord &Record : **Reader)
-    Records.push_back(Record);
+    if (!isLoopRecord(Record))
+      Records.push_back(Record);
   if ((*Reader)->hasError())
     return makeInstrProfileError(Path, (*Reader)->getError());
   // Context-sensitive records count the same runs again, after inlining.

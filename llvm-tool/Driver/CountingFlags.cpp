@@ -44,6 +44,11 @@ CountingFlags pgo::countingFlags(const FlagOptions &Opts) {
   append_values(Flags.Compile, "-fpass-plugin=" + Plugin, "-Xclang",
                 "-default-function-attr", "-Xclang",
                 COUNTER_ATTRIBUTE "=" + hashFile(Plugin));
+  // Rotation would move a part of a loop ahead of where its trips are counted.
+  if (Opts.Step == Stage::Generate)
+    append_values(Flags.Compile, "-Xclang", "-default-function-attr", "-Xclang",
+                  COUNTER_LOOPS_ATTRIBUTE, "-mllvm",
+                  "-enable-post-pgo-loop-rotation=false");
   return Flags;
 }
 

@@ -128,6 +128,14 @@ void FlagTable::addDefaults() {
   // may lack the option.
   if (Opts.hasPasses() && Triple(sys::getProcessTriple()).isX86())
     optimizer("-x86-cmov-converter=false");
+  // Without -Xclang the assembler would get this too, and it has no plug-in.
+  if (Opts.hasPasses() && !isSampling(Opts.Method))
+    compile(
+        {"-Xclang", "-mllvm", "-Xclang", "-llvm-pgo-profile=" + Opts.Profile});
+  // The loop that stands by for a wrong guess of a trip count never runs in the
+  // second training. Optimized for size, it would be several times slower.
+  if (Opts.hasPasses() && Opts.Method == Mode::CS)
+    optimizer("-pgso=false");
 }
 
 /// The thresholds are those of -O2 for a call that no profile tells of.

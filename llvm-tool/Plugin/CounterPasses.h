@@ -15,6 +15,10 @@ namespace llvm::pgo {
 bool promoteCounters(Function &F, FunctionAnalysisManager &FAM);
 /// Likewise. No counter may be promoted or added afterwards.
 bool lowerCounters(Module &M, FunctionAnalysisManager &FAM);
+/// Likewise. It must run both before clang's counters go in, and after.
+bool countTrips(Function &F, FunctionAnalysisManager &FAM);
+/// Likewise. It tells the runtime of the counters that countTrips has added.
+bool describeTripCounters(Module &M);
 
 } // namespace llvm::pgo
 

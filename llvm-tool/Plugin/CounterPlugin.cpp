@@ -26,6 +26,12 @@ struct TakeOverUpdates : PassInfoMixin<TakeOverUpdates> {
   }
 };
 
+struct CountTrips : PassInfoMixin<CountTrips> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM) {
+    return preservedIf(!countTrips(F, FAM));
+  }
+};
+
 struct PromoteCounters : PassInfoMixin<PromoteCounters> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM) {
     return preservedIf(!promoteCounters(F, FAM));
@@ -34,8 +40,10 @@ struct PromoteCounters : PassInfoMixin<PromoteCounters> {
 
 struct LowerCounters : PassInfoMixin<LowerCounters> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) {
-    return preservedIf(!lowerCounters(
-        M, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager()));
+    bool Changed = describeTripCounters(M);
+    Changed |= lowerCounters(
+        M, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+    return preservedIf(!Changed);
   }
   static bool isRequired() { return true; }
 };
@@ -46,6 +54,7 @@ static void registerPasses(PassBuilder &Builder) {
   Builder.registerPeepholeEPCallback(
       [](FunctionPassManager &Passes, OptimizationLevel) {
         Passes.addPass(TakeOverUpdates());
+        Passes.addPass(CountTrips());
       });
   Builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &Passes, OptimizationLevel) {

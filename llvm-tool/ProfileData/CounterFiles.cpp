@@ -10,6 +10,7 @@
 #include "llvm/Support/BinaryStreamReader.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
 #include <map>
 
 using namespace llvm;
@@ -85,6 +86,20 @@ void pgo::warnIfCountsWereLost(StringRef Path) {
   }
 }
 
+bool pgo::isLoopRecord(const NamedInstrProfRecord &Record) {
+  return Record.Name.starts_with(COUNTER_LOOP_PREFIX);
+}
+
+/// Gives the counters of a loop the form that they have in a profile.
+static void moveCountsToValues(InstrProfRecord &Loop) {
+  std::vector<InstrProfValueData> Values;
+  for (auto [Repeats, Count] : enumerate(Loop.Counts))
+    if (Count)
+      Values.push_back({Repeats, Count});
+  Loop.Counts = {0};
+  Loop.addValueData(IPVK_MemOPSize, 0, Values, nullptr);
+}
+
 /// Takes the values of \p Site from the front of \p Slots.
 static std::vector<InstrProfValueData>
 takeSite(ArrayRef<CounterFileValue> &Slots, uint32_t Function, uint32_t Site) {
@@ -131,6 +146,8 @@ pgo::readCounterFile(MemoryBufferRef Buffer,
   ArrayRef<CounterFileValue> Slots = Used;
   std::vector<NamedInstrProfRecord> Records;
   DenseSet<uint64_t> Seen;
+  BumpPtrAllocator Memory;
+  StringSaver LoopNames(Memory);
   for (auto [Index, F] : enumerate(File->Functions)) {
     // Counters that several records share are read once.
     bool IsFirst = Seen.insert(F.FirstCounter).second;
@@ -144,6 +161,14 @@ pgo::readCounterFile(MemoryBufferRef Buffer,
       Record.Counts[I] =
           File->total(File->Counters[At] + counterInBlocks(File->Header, At),
                       File->KeptCounters[At]);
+    }
+    if (Record.Name.empty() && F.CFGHash == COUNTER_LOOP_HASH) {
+      Record.Name = LoopNames.save(COUNTER_LOOP_PREFIX + Twine(F.NameHash));
+      if (any_of(Record.Counts, identity()))
+        moveCountsToValues(Record);
+      else
+        Records.pop_back();
+      continue;
     }
     if (Record.Name.empty())
       return Damaged();

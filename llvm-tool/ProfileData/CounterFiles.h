@@ -17,7 +17,10 @@ bool isCounterFile(StringRef Path);
 /// Warns if \p Path is the mark of a process that could not count.
 void warnIfCountsWereLost(StringRef Path);
 
-/// Passes each function of \p File to \p Add.
+/// Whether \p Record holds the trip counts of a loop, and is not a function's.
+bool isLoopRecord(const NamedInstrProfRecord &Record);
+
+/// Passes each function of \p File, and each loop that ran, to \p Add.
 Expected<InstrProfKind>
 readCounterFile(MemoryBufferRef File,
                 function_ref<void(const NamedInstrProfRecord &)> Add);

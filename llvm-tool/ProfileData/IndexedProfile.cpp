@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ProfileData/IndexedProfile.h"
+#include "ProfileData/CounterFiles.h"
 #include "ProfileData/CounterSummary.h"
 #include "llvm/ProfileData/InstrProfWriter.h"
 #include "llvm/ProfileData/ProfileCommon.h"
@@ -72,7 +73,8 @@ static void writeSummary(raw_ostream &OS, ArrayRef<IndexedRecord> Records,
                          bool SecondStage) {
   CounterSummary Counts(ProfileSummaryBuilder::DefaultCutoffs);
   for (const IndexedRecord &R : Records)
-    if (NamedInstrProfRecord::hasCSFlagInHash(R.Hash) == SecondStage)
+    if (NamedInstrProfRecord::hasCSFlagInHash(R.Hash) == SecondStage &&
+        !isLoopRecord(R))
       Counts.add(R);
   ProfileSummary S = Counts.finish();
   writeWords(

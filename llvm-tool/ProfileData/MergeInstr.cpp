@@ -295,11 +295,15 @@ static void warnAbout(const FunctionSum &Function, instrprof_error Cause,
                 Remedy);
 }
 
+static bool hasCounts(const IndexedRecord &Record) {
+  return any_of(Record.Counts, identity()) || isLoopRecord(Record);
+}
+
 /// Keeps all records of a name if any of them ran.
 static void dropUnreached(std::vector<IndexedRecord> &Records) {
   std::unordered_set<uint64_t> Reached;
   for (const IndexedRecord &R : Records)
-    if (any_of(R.Counts, identity()) || any_of(R.BitmapBytes, identity()))
+    if (hasCounts(R) || any_of(R.BitmapBytes, identity()))
       Reached.insert(R.NameRef);
   erase_if(Records,
            [&](const IndexedRecord &R) { return !Reached.count(R.NameRef); });
@@ -338,9 +342,7 @@ void InstrMerger::addFunctions(const FunctionFilter &Filter) {
   if (Opts.Sparse)
     dropUnreached(Records);
   if (Opts.DropsEmptyRecords)
-    erase_if(Records, [](const IndexedRecord &Record) {
-      return all_of(Record.Counts, [](uint64_t Count) { return !Count; });
-    });
+    erase_if(Records, std::not_fn(hasCounts));
 }
 
 Error InstrMerger::writeText(raw_fd_ostream &OS) {

@@ -87,6 +87,18 @@ struct CounterFileFunction {
   uint16_t Padding[3];
 };
 
+/// A CounterFileFunction with this CFGHash stands for a loop, and its NameHash
+/// is the loop's key. Counter N tells how often the loop ended after going back
+/// N times, and the last also takes all larger numbers.
+#define COUNTER_LOOP_HASH 0x706f6f6c
+enum { CounterFileLoopCounters = 18 };
+
+/// In a profile, the record of a loop has the same hash. Its name is this
+/// prefix and the key in decimal. Its only counter is 0, and its numbers are
+/// the values of one size site, which merge as they should and make nothing
+/// look hot.
+#define COUNTER_LOOP_PREFIX "llvm-pgo.loop."
+
 struct CounterFileValue {
   uint64_t Key; ///< A hash of the next three fields; 0 marks a free slot.
   uint32_t Function;

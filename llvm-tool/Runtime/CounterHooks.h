@@ -11,6 +11,9 @@
 /// The plug-in acts on the functions that have this attribute.
 #define COUNTER_ATTRIBUTE "llvm-pgo-counters"
 
+/// In those that have this one too, it counts the trips of loops.
+#define COUNTER_LOOPS_ATTRIBUTE "llvm-pgo-count-trips"
+
 /// The runtime's record. Its second word is null, or points to a thread pointer
 /// and the bias of that thread. Its third word then has that bias too.
 #define COUNTER_RECORD "__llvm_pgo_record"
