@@ -41,8 +41,8 @@ static SmallVector<Level> levelsThatPay(Function &F, uint64_t TotalCount,
   // A count stands for some ten instructions, so this is 0.2% of the program.
   double LeastSaving = double(TotalCount) / 50;
   // Each call has to choose, and can no longer be inlined. Its vectors may also
-  // wait for the narrow stores of its caller. This price keeps the choice out of
-  // inner loops.
+  // wait for the narrow stores of its caller. This price keeps the choice out
+  // of inner loops.
   double Choosing = 60 * double(F.getEntryCount()->getCount());
   double Best = estimateWork(F, Level::V1, FAM);
   SmallVector<Level> Levels;
@@ -89,15 +89,17 @@ static BasicBlock *addJump(Function &F, Function &Clone, DebugLoc Position) {
   return B.GetInsertBlock();
 }
 
-static void cloneAndDispatch(Function &F, SmallVector<Level> Levels) {
+static void cloneAndDispatch(Function &F, SmallVector<Level> Levels,
+                             FunctionAnalysisManager &FAM) {
   Levels.push_back(Level::V1);
   SmallVector<Function *> Clones;
   for (Level At : Levels) {
-    Clones.push_back(cloneFor(At, F));
+    Clones.push_back(cloneFor(At, F, FAM));
     Clones.back()->addFnAttr(Attribute::NoInline);
   }
   // A second training on a new CPU would find this clone cold.
   Clones.back()->addFnAttr(Attribute::SkipProfile);
+  FAM.clear(F, F.getName());
   eraseBody(F);
 
   Module &M = *F.getParent();
@@ -150,8 +152,7 @@ PreservedAnalyses pgo::cloneForCPUs(Module &M, ModuleAnalysisManager &MAM) {
                               << "clone for x86-64-v"
                               << ore::NV("Level", static_cast<int>(At))
                               << " made of " << ore::NV("Function", F));
-    FAM.clear(*F, F->getName());
-    cloneAndDispatch(*F, Levels);
+    cloneAndDispatch(*F, Levels, FAM);
     Changed = true;
   }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();

@@ -13,6 +13,7 @@
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 #include "llvm/Transforms/Scalar/LoopRotation.h"
@@ -41,6 +42,17 @@ static void vectorize(Function &F, FunctionAnalysisManager &FAM) {
   Passes.addPass(InstCombinePass());
   Passes.run(F, FAM);
   Context.setDiagnosticHandler(std::move(Handler));
+}
+
+/// The vectorizer gives no weights to the narrower loop that takes the rounds
+/// which the main one leaves over. It would pass for a long one.
+static void weighEpilogues(Function &F, FunctionAnalysisManager &FAM) {
+  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    if (BasicBlock *Latch = L->getLoopLatch())
+      if (Instruction &Branch = *Latch->getTerminator();
+          Branch.getNumSuccessors() == 2 && !hasBranchWeightMD(Branch))
+        setBranchWeights(Branch, {1, 1}, /*IsExpected=*/false);
+  FAM.invalidate(F, PreservedAnalyses::none());
 }
 
 /// The price of arithmetic on one register of floating-point numbers, or 0 if
@@ -76,7 +88,7 @@ static double priceOf(const Instruction &I, Level At,
 }
 
 double pgo::estimateWork(Function &F, Level At, FunctionAnalysisManager &FAM) {
-  Function &Trial = *cloneFor(At, F);
+  Function &Trial = *cloneFor(At, F, FAM);
   scope_exit Erase([&] {
     FAM.clear(Trial, Trial.getName());
     // The vectorizers have declared intrinsics behind it.
@@ -84,6 +96,7 @@ double pgo::estimateWork(Function &F, Level At, FunctionAnalysisManager &FAM) {
     M.getFunctionList().erase(Trial.getIterator(), M.end());
   });
   vectorize(Trial, FAM);
+  weighEpilogues(Trial, FAM);
   auto &Counts = FAM.getResult<BlockFrequencyAnalysis>(Trial);
   auto &Target = FAM.getResult<TargetIRAnalysis>(Trial);
   double Work = 0;

@@ -7,12 +7,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "Plugin/Clones/Levels.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
@@ -44,9 +48,6 @@ static void addFeatures(Level For, Function &F) {
   if (For == Level::V4) {
     Features += V4Features;
     splitMultiplyAdds(F);
-    // Wider vectors lower the clock of some CPUs.
-    if (!F.hasFnAttribute("prefer-vector-width"))
-      F.addFnAttr("prefer-vector-width", "256");
   }
   F.addFnAttr("target-features", StringRef(Features).ltrim(','));
   // What LTO would inline here has not been examined, and may have fast-math.
@@ -57,7 +58,39 @@ static void addFeatures(Level For, Function &F) {
     }
 }
 
-Function *pgo::cloneFor(Level For, Function &F) {
+/// The bytes of the widest value that \p L loads or stores, by which the
+/// vectorizer chooses how many rounds to do at once.
+static uint64_t widestAccess(const Loop &L) {
+  uint64_t Bytes = 0;
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &I : *BB)
+      if (isa<LoadInst, StoreInst>(I))
+        Bytes = std::max<uint64_t>(
+            Bytes, I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)));
+  return Bytes;
+}
+
+/// Whether \p F often runs loops that fill vectors of 128 bits, but hardly two
+/// of 256. With those, most of their rounds would be left to scalar code.
+static bool hasShortLoops(Function &F, FunctionAnalysisManager &FAM) {
+  // The vectorizer leaves a loop with fewer rounds alone.
+  constexpr unsigned LeastRounds = 16;
+  auto &Frequencies = FAM.getResult<BlockFrequencyAnalysis>(F);
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  double All = 0, Short = 0;
+  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
+    if (!L->isInnermost() || !SE.hasLoopInvariantBackedgeTakenCount(L))
+      continue;
+    auto Runs = double(Frequencies.getBlockFreq(L->getHeader()).getFrequency());
+    unsigned Rounds = getLoopEstimatedTripCount(L).value_or(0);
+    All += Runs;
+    if (Rounds >= LeastRounds && Rounds * widestAccess(*L) < 64)
+      Short += Runs;
+  }
+  return Short > All / 10;
+}
+
+Function *pgo::cloneFor(Level For, Function &F, FunctionAnalysisManager &FAM) {
   ValueToValueMapTy Copies;
   Function *Clone = CloneFunction(&F, Copies);
   Clone->setName(F.getName() + ".x86_64_v" + Twine(static_cast<int>(For)));
@@ -67,8 +100,13 @@ Function *pgo::cloneFor(Level For, Function &F) {
   Clone->eraseMetadataIf([](unsigned Kind, MDNode *) {
     return Kind != LLVMContext::MD_dbg && Kind != LLVMContext::MD_prof;
   });
-  if (For != Level::V1)
-    addFeatures(For, *Clone);
+  if (For == Level::V1)
+    return Clone;
+  addFeatures(For, *Clone);
+  // Vectors of 512 bits lower the clock of some CPUs.
+  if (!F.hasFnAttribute("prefer-vector-width"))
+    Clone->addFnAttr("prefer-vector-width",
+                     hasShortLoops(F, FAM) ? "128" : "256");
   return Clone;
 }
 

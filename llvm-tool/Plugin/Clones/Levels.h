@@ -4,6 +4,7 @@
 #define LLVM_PGO_PLUGIN_CLONES_LEVELS_H
 
 #include "llvm/IR/Function.h"
+#include "llvm/IR/PassManager.h"
 
 namespace llvm::pgo {
 
@@ -13,7 +14,7 @@ enum class Level : uint8_t { V1 = 1, V3 = 3, V4 = 4 };
 
 /// Copies \p F into its module, as a function that may use the instructions of
 /// \p For. Nothing is inlined into the copy later, and it fuses no arithmetic.
-Function *cloneFor(Level For, Function &F);
+Function *cloneFor(Level For, Function &F, FunctionAnalysisManager &FAM);
 
 /// A byte that is 0 until detectorFor() has stored the CPU's Level in it.
 GlobalVariable &cpuLevelOf(Module &M);
