@@ -14,9 +14,11 @@
 #include "Plugin/HotCode.h"
 #include "Plugin/Library/Callees.h"
 #include "Plugin/Library/FlowBuilder.h"
+#include "Plugin/Library/Results.h"
 #include "Plugin/Passes.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -78,6 +80,7 @@ static StringRef cacheCast(Instruction &I, FunctionAnalysisManager &) {
       !all_of(drop_begin(Cast->args()), IsaPred<Constant>) ||
       !M.getTargetTriple().isOSBinFormatELF())
     return "";
+  Odds OfFailing = chanceOfZero(*Cast);
   FastPath B(I);
   Type *Word = B.getInt64Ty(), *Array = ArrayType::get(Word, Entries);
   auto *Table = new GlobalVariable(M, Array, /*isConstant=*/false,
@@ -91,8 +94,11 @@ static StringRef cacheCast(Instruction &I, FunctionAnalysisManager &) {
   Value *Distance =
       B.CreateSExt(B.CreateTrunc(Entry, B.getIntNTy(DistanceBits)), Word);
   Value *Fails = B.CreateICmpEQ(Distance, B.getInt64(Failed));
-  B.finish(B.CreateSelect(Fails, Constant::getNullValue(I.getType()),
-                          B.CreatePtrAdd(Object, Distance)));
+  Value *Found = B.CreateSelect(Fails, Constant::getNullValue(I.getType()),
+                                B.CreatePtrAdd(Object, Distance));
+  setBranchWeights(*cast<Instruction>(Found),
+                   {OfFailing.For, OfFailing.Against}, /*IsExpected=*/false);
+  B.finish(Found);
   remember(*Cast, Vtable, Slot, Entry);
   // The function may have been known to write nothing.
   I.getFunction()->removeFnAttr(Attribute::Memory);

@@ -7,6 +7,7 @@
 
 #include "Plugin/Library/Callees.h"
 #include "Plugin/Library/Paths.h"
+#include "Plugin/Library/Results.h"
 #include "Plugin/Library/Sizes.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
@@ -84,9 +85,12 @@ static Value *differenceOfFirstBytes(FastPath &B, CallBase &Call) {
 
 // Of a text whose end is not known, no more can be read.
 static StringRef compareFirstByte(CallBase &Call) {
+  BranchProbability Differs = chanceOfZero(Call).getCompl();
+  if (Differs < BranchProbability(1, 5))
+    return "";
   FastPath B(Call);
   Value *Difference = differenceOfFirstBytes(B, Call);
-  B.require(B.CreateIsNotNull(Difference), 1);
+  B.require(B.CreateIsNotNull(Difference), Differs * BranchProbability(3, 4));
   B.finish(Difference);
   return "comparison of the first byte inlined";
 }
@@ -100,17 +104,19 @@ static StringRef compareFewBytes(CallBase &Call) {
   if (!Seen.areOftenSmall() || Call.getDataLayout().isBigEndian())
     return compareFirstByte(Call);
   bool NeedsOrder = !isOnlyUsedInZeroEqualityComparison(&Call);
+  BranchProbability Differs = chanceOfZero(Call).getCompl();
   FastPath B(Call);
   // A search branches on the order, which this settles soonest.
   if (NeedsOrder) {
     Value *Difference = differenceOfFirstBytes(B, Call);
-    B.finishIf(B.CreateIsNotNull(Difference), 1, Difference);
+    B.finishIf(B.CreateIsNotNull(Difference), Differs * BranchProbability(3, 4),
+               Difference);
   }
   Seen.cover(B, Size, [&](unsigned Width, ArrayRef<Value *> Offsets) {
     SmallVector<Words> Parts = gather(B, Call, Width, Offsets);
     B.finish(NeedsOrder ? firstDifference(B, Parts) : anyDifference(B, Parts));
   });
-  B.finish(B.getInt32(0));
+  B.giveUp();
   return "comparison of a few bytes inlined";
 }
 

@@ -27,8 +27,8 @@ static StringRef addFastPath(Instruction &I, FunctionAnalysisManager &FAM) {
     return addArithmeticPath(I, FAM);
   auto &Call = cast<CallBase>(I);
   for (ArrayRef<LibraryPath> Paths :
-       {characterPaths(), comparisonPaths(), mathPaths(), streamPaths(),
-        stringPaths(), treePaths()})
+       {characterPaths(), comparisonPaths(), mathPaths(), numberPaths(),
+        streamPaths(), stringPaths(), treePaths()})
     for (const LibraryPath &Path : Paths)
       if (Path.Symbol == Callee &&
           hasSignature(*Call.getCalledFunction(), Path.Signature))

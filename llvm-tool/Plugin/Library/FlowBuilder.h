@@ -4,12 +4,15 @@
 #define LLVM_PGO_PLUGIN_LIBRARY_FLOWBUILDER_H
 
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Support/BranchProbability.h"
 
 namespace llvm::pgo {
 
 /// How often a condition is guessed to hold, against how often not.
 struct Odds {
   Odds(uint32_t For, uint32_t Against = 1) : For(For), Against(Against) {}
+  Odds(BranchProbability Chance)
+      : Odds(Chance.getNumerator(), Chance.getCompl().getNumerator()) {}
   uint32_t For, Against;
 };
 
@@ -67,6 +70,7 @@ public:
 
   /// Takes the slow path unless \p Condition holds.
   void require(Value *Condition, Odds Guess) { fork(Condition, Guess, Slow); }
+  void giveUp() { CreateBr(Slow); }
   /// Skips the call, which would have returned \p Returned.
   void finish(Value *Returned = nullptr);
   void finishIf(Value *Condition, Odds Guess, Value *Returned) {

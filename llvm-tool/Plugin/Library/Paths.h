@@ -22,6 +22,7 @@ struct LibraryPath {
 ArrayRef<LibraryPath> characterPaths();
 ArrayRef<LibraryPath> comparisonPaths();
 ArrayRef<LibraryPath> mathPaths();
+ArrayRef<LibraryPath> numberPaths();
 ArrayRef<LibraryPath> streamPaths();
 ArrayRef<LibraryPath> stringPaths();
 ArrayRef<LibraryPath> treePaths();

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Plugin/Library/Paths.h"
+#include "Plugin/Library/Results.h"
 #include "Plugin/Library/StdString.h"
 #include "llvm/Analysis/ValueTracking.h"
 
@@ -55,9 +56,11 @@ static StringRef compareWithLiteral(CallBase &Call) {
   if (!getConstantStringInfo(Literal, Wanted) || Wanted.size() > 32 ||
       !isOnlyUsedInZeroEqualityComparison(&Call))
     return "";
+  BranchProbability OtherSize =
+      chanceOfZero(Call).getCompl() * BranchProbability(7, 8);
   FastPath B(Call);
   StdString S(B, Call.getArgOperand(0));
-  B.finishIf(B.CreateICmpNE(S.Size, B.getInt64(Wanted.size())), 4,
+  B.finishIf(B.CreateICmpNE(S.Size, B.getInt64(Wanted.size())), OtherSize,
              B.getInt32(1));
   Value *Differs = B.getFalse();
   size_t Width = std::min<size_t>(bit_floor(Wanted.size()), 8);
@@ -91,22 +94,24 @@ template <bool Backward, bool InSet> static StringRef findAny(CallBase &Call) {
   Constant *Table = tableOf(Call.getArgOperand(1), Call.getArgOperand(3));
   if (!Table)
     return "";
+  Constant *Nowhere = Constant::getAllOnesValue(Call.getType());
+  BranchProbability Fails = chanceOf(Call, Nowhere);
   FastPath B(Call);
   StdString S(B, Call.getArgOperand(0));
-  Value *Start = Call.getArgOperand(2), *Nowhere = B.getInt64(-1);
+  Value *Start = Call.getArgOperand(2);
   // Before the first character, and in an empty string, the place wraps around.
   if (Backward)
     Start = B.CreateBinaryIntrinsic(Intrinsic::umin, Start,
                                     B.CreateSub(S.Size, B.getInt64(1)));
   PHINode *Place = B.loop(Start).front();
-  B.finishIf(B.CreateICmpUGE(Place, S.Size), {1, 19}, Nowhere);
+  B.finishIf(B.CreateICmpUGE(Place, S.Size), Fails / 4, Nowhere);
   Value *Character = B.CreateZExt(
       B.CreateFreeze(B.loadUnaligned(B.getInt8Ty(), S.Text, Place)),
       B.getInt64Ty());
   Value *Entry =
       B.loadUnaligned(B.getInt8Ty(), B.constant(Table, "set"), Character);
-  B.finishIf(InSet ? B.CreateIsNotNull(Entry) : B.CreateIsNull(Entry), {1, 3},
-             Place);
+  B.finishIf(InSet ? B.CreateIsNotNull(Entry) : B.CreateIsNull(Entry),
+             Fails.getCompl() / 4, Place);
   B.repeat(Place, B.CreateAdd(Place, B.getInt64(Backward ? -1 : 1)));
   return "scan of a string for known characters inlined";
 }

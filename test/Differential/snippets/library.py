@@ -17,8 +17,11 @@ REWRITES = {
         "scan",
         "step",
         "input from",
-        "input of",
-        "output",
+        "input of a word",
+        "input of a number",
+        "output to",
+        "output of",
+        "parsing",
         "facet",
     ],
     "cache-casts": ["results"],
@@ -69,6 +72,17 @@ def characters(generator):
     )
 
 
+def numbers(generator):
+    form = generator.rng.choice(["%.3f", "%.12f", "%g"])
+    return (
+        "",
+        f"""char Text[40], *End;
+        snprintf(Text, sizeof(Text), "{form}", int(X) / (Y % 999 + 1.));
+        double Number = strtod(Text, &End);
+        return digest(&Number, sizeof(Number)) + atoi(Text) + (End - Text);""",
+    )
+
+
 def strings(generator):
     find = generator.rng.choice(["first_of", "first_not_of", "last_of", "last_not_of"])
     return (
@@ -101,9 +115,10 @@ def streams(generator):
         f"""if (X % 20 == 0) @.clear(), @.str("");
         @.width(Y % 8 ? 0 : 5);
         size_t Size = draw() % 9;
-        @.write(place(Size), Size).put(Y) << " and ";
+        @.write(place(Size), Size).put(Y) << " and " << int(X) / 9 << ' ';
         std::string Word;
         if ({generator.condition()}) @ >> Word;
+        if (int N = 0; X % 2 && !(@ >> N, Y += N, @)) @.clear();
         Y += @.get();
         Y += std::use_facet<std::ctype<char>>(@.getloc()).toupper(@.peek());
         return Y + digest(Word.data(), Word.size()) + @.rdstate();""",
@@ -140,4 +155,4 @@ def sorts(generator):
 
 
 SHAPES = [fill, rounding, wide_division, characters, strings, tree, streams]
-SHAPES += [casts, sorts]
+SHAPES += [numbers, casts, sorts]
