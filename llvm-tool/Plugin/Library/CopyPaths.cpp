@@ -9,6 +9,13 @@
 using namespace llvm;
 using namespace llvm::pgo;
 
+static Value *repeatByte(FastPath &B, Value *Byte, Type *T) {
+  if (auto *Vector = dyn_cast<VectorType>(T))
+    return B.CreateVectorSplat(Vector->getElementCount(), Byte);
+  APInt Ones = APInt::getSplat(T->getIntegerBitWidth(), APInt(8, 1));
+  return B.CreateMul(B.CreateZExt(Byte, T), B.getInt(Ones));
+}
+
 /// Does what \p Copy does to \p Width bytes at each of \p Offsets, and no more.
 static void writePieces(FastPath &B, MemIntrinsic &Copy, unsigned Width,
                         ArrayRef<Value *> Offsets) {
@@ -18,7 +25,7 @@ static void writePieces(FastPath &B, MemIntrinsic &Copy, unsigned Width,
   // All loads come first, as the two ranges of a memmove may overlap.
   auto Pieces = map_to_vector(Offsets, [&](Value *Offset) {
     if (auto *Fill = dyn_cast<MemSetInst>(&Copy))
-      return B.CreateBitCast(B.CreateVectorSplat(Width, Fill->getValue()), T);
+      return repeatByte(B, Fill->getValue(), T);
     return B.loadUnaligned(T, cast<MemTransferInst>(Copy).getRawSource(),
                            Offset);
   });

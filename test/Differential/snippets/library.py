@@ -25,6 +25,7 @@ REWRITES = {
         "facet",
     ],
     "cache-casts": ["results"],
+    "specialize-sorts": ["qsort"],
 }
 
 
