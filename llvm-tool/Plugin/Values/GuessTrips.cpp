@@ -55,10 +55,11 @@ static SmallVector<TripGuess> guess(uint64_t Key, bool TestsLast) {
   SmallVector<TripGuess> Widths;
   unsigned Share = 0;
   for (auto [Value, Count] : Repeats) {
-    TripGuess Guess = {unsigned(Value + TestsLast),
-                       unsigned(100.0 * Count / Entries)};
-    if (Value >= CounterFileLoopCounters - 1 || Guess.Trips < 2)
+    // The last counter stands for many numbers.
+    uint64_t Trips = Value + TestsLast;
+    if (Trips < 2 || Trips >= CounterFileLoopCounters - 1)
       continue;
+    TripGuess Guess = {unsigned(Trips), unsigned(100.0 * Count / Entries)};
     if (Guess.Percent >= NearlyAll)
       return {Guess};
     // Code for blocks of pixels or samples has a few widths, each of which
