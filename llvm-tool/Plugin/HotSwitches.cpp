@@ -2,16 +2,18 @@
 //
 // A jump table costs an indirect jump, which is slower than a conditional one
 // and harder to predict. If a few cases take most of the runs, they are tested
-// first; LLVM does that for one case, and only above 66%. A large switch with
-// no such cases, in a loop, is an interpreter's: it becomes a computed goto,
-// which LLVM copies to the end of each case, so that each is predicted on its
-// own.
+// first; LLVM does that for one case, and only above 66%. If one target takes
+// most of them through several values, as with classes of characters, a bit
+// mask tests for those. A large switch with neither, in a loop, is an
+// interpreter's: it becomes a computed goto, which LLVM copies to the end of
+// each case, so that each is predicted on its own.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Plugin/HotCode.h"
 #include "Plugin/Passes.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -30,6 +32,19 @@ static size_t countWorking(const TargetWeights &Targets) {
     return !BB->getSingleSuccessor() ||
            !BB->getFirstNonPHIOrDbg()->isTerminator();
   });
+}
+
+/// Goes to \p Target, a successor of \p Switch, in its place if \p Taken holds.
+static void branchAhead(SwitchInst &Switch, Value *Taken, BasicBlock *Target,
+                        ArrayRef<uint64_t> Weights) {
+  BasicBlock *Test = Switch.getParent();
+  BasicBlock *Next = Test->splitBasicBlock(&Switch, "unpeeled");
+  Test->getTerminator()->eraseFromParent();
+  BranchInst *Branch = BranchInst::Create(Target, Next, Taken, Test);
+  Branch->setDebugLoc(Switch.getDebugLoc());
+  setFittedBranchWeights(*Branch, Weights, /*IsExpected=*/false);
+  for (PHINode &Phi : Target->phis())
+    Phi.addIncoming(Phi.getIncomingValueForBlock(Next), Test);
 }
 
 /// \p Weights are by successor: the default's, and then each case's.
@@ -54,25 +69,76 @@ static bool peelCases(SwitchInst &Switch, MutableArrayRef<uint32_t> Weights,
 
   for (auto [Index, Others] : Peeled) {
     auto Case = SwitchInst::CaseIt::fromSuccessorIndex(&Switch, Index);
-    BasicBlock *Test = Switch.getParent(), *Target = Case->getCaseSuccessor();
-    BasicBlock *Next = Test->splitBasicBlock(&Switch, "unpeeled");
-    Test->getTerminator()->eraseFromParent();
-    IRBuilder<> B(Test);
-    B.SetCurrentDebugLocation(Switch.getDebugLoc());
+    IRBuilder<> B(&Switch);
     // SimplifyCFG would fold a test of the plain value back into the switch.
     // By now llvm.expect is only a copy that it cannot see through.
     Value *Tested =
         B.CreateIntrinsic(Intrinsic::expect, {Switch.getCondition()->getType()},
                           {Switch.getCondition(), Case->getCaseValue()});
-    BranchInst *Branch = B.CreateCondBr(
-        B.CreateICmpEQ(Tested, Case->getCaseValue()), Target, Next);
-    setFittedBranchWeights(*Branch, {std::exchange(Weights[Index], 0), Others},
-                           /*IsExpected=*/false);
-    for (PHINode &Phi : Target->phis())
-      Phi.addIncoming(Phi.getIncomingValueForBlock(Next), Test);
+    branchAhead(Switch, B.CreateICmpEQ(Tested, Case->getCaseValue()),
+                Case->getCaseSuccessor(),
+                {std::exchange(Weights[Index], 0), Others});
   }
   setBranchWeights(Switch, Weights, /*IsExpected=*/false);
   return true;
+}
+
+/// Tests first for a target that takes most of the runs. \p Jumps says whether
+/// the switch would be a table of jumps, and not one of values.
+static bool peelTarget(SwitchInst &Switch, MutableArrayRef<uint32_t> Weights,
+                       const TargetWeights &Targets, bool Jumps) {
+  constexpr uint64_t LastBit = 63, MinPercent = 70, MinPercentOfTable = 97;
+  auto [Target, Weight] = *max_element(Targets, less_second());
+  uint64_t Total = std::accumulate(Weights.begin(), Weights.end(), uint64_t());
+  bool IsDefault = Target == Switch.getDefaultDest();
+  if (Weight * 100 <= Total * MinPercent)
+    return false;
+  // A table of values is never mispredicted, but for its test for the default.
+  uint64_t InTable = IsDefault ? Total : Total - Weights.front();
+  if (!Jumps && Weight * 100 < InTable * MinPercentOfTable)
+    return false;
+  // The last bit stands for all greater values too.
+  uint64_t Mask = IsDefault ? ~uint64_t() : 0;
+  for (auto Case : Switch.cases()) {
+    if ((Case.getCaseSuccessor() == Target) == IsDefault)
+      continue;
+    if (Case.getCaseValue()->uge(LastBit))
+      return false;
+    Mask ^= uint64_t(1) << Case.getCaseValue()->getZExtValue();
+  }
+
+  IRBuilder<> B(&Switch);
+  Value *Bit = B.CreateBinaryIntrinsic(
+      Intrinsic::umin, B.CreateZExt(Switch.getCondition(), B.getInt64Ty()),
+      B.getInt64(LastBit));
+  branchAhead(Switch,
+              B.CreateTrunc(B.CreateLShr(B.getInt64(Mask), Bit), B.getInt1Ty()),
+              Target, {Weight, Total - Weight});
+  for (auto [Next, Left] : zip_equal(successors(&Switch), Weights))
+    if (Next == Target)
+      Left = 0;
+  setBranchWeights(Switch, Weights, /*IsExpected=*/false);
+  return true;
+}
+
+/// Whether the next value to switch on depends on one that \p Switch chooses.
+/// A table of values would then make each round wait for the loads of the last.
+static bool feedsItself(SwitchInst &Switch) {
+  constexpr size_t MaxVisited = 16;
+  SmallPtrSet<BasicBlock *, 8> Sources(from_range, successors(&Switch));
+  Sources.insert(Switch.getParent());
+  SmallSetVector<Value *, MaxVisited> Inputs;
+  Inputs.insert(Switch.getCondition());
+  for (size_t Index = 0; Index < std::min(Inputs.size(), MaxVisited); ++Index) {
+    auto *I = dyn_cast<Instruction>(Inputs[Index]);
+    if (!I)
+      continue;
+    if (auto *Phi = dyn_cast<PHINode>(I))
+      if (all_of(Phi->blocks(), [&](auto *BB) { return Sources.contains(BB); }))
+        return true;
+    Inputs.insert_range(I->operand_values());
+  }
+  return false;
 }
 
 /// Whether \p F has a defence that a jump to a label's address would weaken or
@@ -153,10 +219,12 @@ static StringRef lowerSwitch(Instruction &I, FunctionAnalysisManager &FAM) {
   TargetWeights Targets;
   for (auto [Target, Weight] : zip_equal(successors(Switch), Weights))
     Targets[Target] += Weight;
-  if (countWorking(Targets) < MinTargets)
-    return "";
-  if (peelCases(*Switch, Weights, Targets))
+  bool Jumps = countWorking(Targets) >= MinTargets;
+  if (Jumps && peelCases(*Switch, Weights, Targets))
     return "hottest cases tested first";
+  if ((Jumps || feedsItself(*Switch)) &&
+      peelTarget(*Switch, Weights, Targets, Jumps))
+    return "hottest target tested first";
   return makeComputedGoto(*Switch, Targets, FAM) ? "switch made a computed goto"
                                                  : "";
 }

@@ -13,7 +13,7 @@ MODES = {"counter": "instr", "line": "autofdo", "probe": "csspgo"}
 REWRITES = {
     "early-exits": ["early exits"],
     "inline-recursion": ["one level"],
-    "hot-switches": ["hottest cases", "switch made"],
+    "hot-switches": ["hottest cases", "hottest target", "switch made"],
     "field-copies": ["structure copied"],
     "mark-unpredictable": ["condition marked"],
     **snippets.REWRITES,

@@ -69,9 +69,8 @@ def report(fired):
                 problems.append(f"{name} never fired for '{start}'")
         problems += [
             f"{name} never fired under a {kind} profile"
-            for kind in MODES
+            for kind in snippets.KINDS.get(name, MODES)
             if not any(fired[kind][name, start] for start in starts)
-            and (kind == "counter" or name not in snippets.COUNTERS_ONLY)
         ]
     return problems
 

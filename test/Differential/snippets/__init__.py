@@ -2,8 +2,8 @@
 
 A module here has REWRITES, which gives for each pass how its remarks start, and
 SHAPES, a list of functions that take the Generator and return what its own shapes
-do. It may have COUNTERS_ONLY, the passes that no sample profile makes fire, and
-OPTIONS, which the optimized builds get after -mllvm.
+do. It may have KINDS, which gives the kinds of profile that make a pass fire where not
+all do, and OPTIONS, which the optimized builds get after -mllvm.
 """
 
 import importlib
@@ -19,5 +19,9 @@ def _all(name):
     return [item for module in _MODULES for item in getattr(module, name, [])]
 
 
-REWRITES = dict(item for module in _MODULES for item in module.REWRITES.items())
-SHAPES, COUNTERS_ONLY, OPTIONS = _all("SHAPES"), _all("COUNTERS_ONLY"), _all("OPTIONS")
+def _merged(name):
+    return {k: v for module in _MODULES for k, v in getattr(module, name, {}).items()}
+
+
+REWRITES, KINDS = _merged("REWRITES"), _merged("KINDS")
+SHAPES, OPTIONS = _all("SHAPES"), _all("OPTIONS")

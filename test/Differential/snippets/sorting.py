@@ -2,7 +2,7 @@
 
 REWRITES = {"sort-partitions": ["elements compared"]}
 # Under made-up samples, too little of the library is inlined to show the loops.
-COUNTERS_ONLY = ["sort-partitions"]
+KINDS = {"sort-partitions": ["counter"]}
 
 
 def sorting(generator):

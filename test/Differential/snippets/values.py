@@ -1,7 +1,7 @@
 """Short loops whose trip count is nearly always the same."""
 
 REWRITES = {"guess-trips": ["loop ran"], "version-loops": ["loop unrolled"]}
-COUNTERS_ONLY = list(REWRITES)
+KINDS = dict.fromkeys(REWRITES, ["counter"])
 
 
 def _count(g):
