@@ -136,6 +136,10 @@ PreservedAnalyses pgo::cloneForCPUs(Module &M, ModuleAnalysisManager &MAM) {
     return PreservedAnalyses::all();
   auto &PSI = MAM.getResult<ProfileSummaryAnalysis>(M);
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  // Samples count each instruction again for every line or probe that it has
+  // come from.
+  uint64_t TotalCount =
+      Summary->getTotalCount() / (PSI.hasSampleProfile() ? 10 : 1);
   bool Changed = false;
   for (Function *F : to_vector(make_pointer_range(M))) {
     if (!mayOptimize(*F) || none_of(*F, [&](const BasicBlock &BB) {
@@ -143,8 +147,7 @@ PreservedAnalyses pgo::cloneForCPUs(Module &M, ModuleAnalysisManager &MAM) {
                                 &FAM.getResult<BlockFrequencyAnalysis>(*F));
         }))
       continue;
-    SmallVector<Level> Levels =
-        levelsThatPay(*F, Summary->getTotalCount(), FAM);
+    SmallVector<Level> Levels = levelsThatPay(*F, TotalCount, FAM);
     if (Levels.empty())
       continue;
     for (Level At : reverse(Levels))
