@@ -45,7 +45,7 @@ bool pgo::hasSignature(const Function &F, StringRef Types) {
 bool pgo::hasGlibc(const Module &M) {
   const Triple &Target = M.getTargetTriple();
   return Target.isOSLinux() && Target.isGNUEnvironment() &&
-         Target.isLittleEndian();
+         is_contained({Triple::x86_64, Triple::aarch64}, Target.getArch());
 }
 
 bool pgo::hasSSE2(const Function &F) {

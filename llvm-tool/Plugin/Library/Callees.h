@@ -21,7 +21,8 @@ StringRef libraryCallee(const Instruction &I);
 /// c, i and l for integers of 8, 32 and 64 bits.
 bool hasSignature(const Function &F, StringRef Types);
 
-/// Whether \p M is for glibc on a little-endian machine.
+/// Whether \p M is for glibc on x86-64 or AArch64. Elsewhere, its tables have
+/// another byte order, or libstdc++ has several sets of facets.
 bool hasGlibc(const Module &M);
 
 /// Whether \p F may use the vector instructions that every x86-64 has.

@@ -106,6 +106,8 @@ template <bool Pads> static StringRef writeText(CallBase &Call) {
 }
 
 template <bool IsSigned> static StringRef writeNumber(CallBase &Call) {
+  if (!hasGlibc(*Call.getModule()))
+    return "";
   StreamPath B(Call);
   B.requireFlags(B.Bases | B.ShowsPlus, B.Decimal);
   B.requireNoWidth();
