@@ -43,6 +43,7 @@ private:
   void addSampling();
   void addProfile();
   void addDefaults();
+  void addPasses();
   void addCaution();
   void addChoice(const Choice &C);
   void addTuning();
@@ -122,20 +123,25 @@ void FlagTable::addDefaults() {
   optimizer("-hot-callsite-threshold=10000");
   if (Opts.Step == Stage::Use)
     optimizer("-enable-ext-tsp-block-placement");
+  // Other input may spend its time where training did not. Optimized for size,
+  // a loop there would be several times slower than in the plain build.
+  optimizer("-pgso=false");
   if (Opts.hasPasses())
-    compile({"-fpass-plugin=" + Opts.Plugin});
+    return addPasses();
+  // So would a loop that is short on average, which our passes see to.
+  optimizer("-loop-vectorize-with-block-frequency=false");
+}
+
+void FlagTable::addPasses() {
+  compile({"-fpass-plugin=" + Opts.Plugin});
   // Our pass guess-selects does this by the profile. A clang for another CPU
   // may lack the option.
-  if (Opts.hasPasses() && Triple(sys::getProcessTriple()).isX86())
+  if (Triple(sys::getProcessTriple()).isX86())
     optimizer("-x86-cmov-converter=false");
   // Without -Xclang the assembler would get this too, and it has no plug-in.
-  if (Opts.hasPasses() && !isSampling(Opts.Method))
+  if (!isSampling(Opts.Method))
     compile(
         {"-Xclang", "-mllvm", "-Xclang", "-llvm-pgo-profile=" + Opts.Profile});
-  // The loop that stands by for a wrong guess of a trip count never runs in the
-  // second training. Optimized for size, it would be several times slower.
-  if (Opts.hasPasses() && Opts.Method == Mode::CS)
-    optimizer("-pgso=false");
 }
 
 /// The thresholds are those of -O2 for a call that no profile tells of.

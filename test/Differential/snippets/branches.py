@@ -1,9 +1,10 @@
-"""Branches that become selects, and selects that become something else."""
+"""Branches that become selects, selects that do not stay so, and short loops."""
 
 REWRITES = {
     "if-convert": ["both ways"],
     "guess-selects": ["select made"],
     "blend-constants": ["constants blended"],
+    "short-loops": ["short loop", "long runs"],
 }
 
 
@@ -68,4 +69,18 @@ def real_constants(generator):
     )
 
 
-SHAPES = [short_ways, short_ways, short_ways, tree_search, real_constants]
+def short_loops(generator):
+    """The arrays often overlap, and a few runs are long."""
+    statements = ["To[I] += From[I] ^ X", "Y += From[I] * To[I]", "Y ^= To[I] = From[I]"]
+    loops = [
+        f"""{{
+        size_t Size = draw() % 64 ? 1 + draw() % {usual} : draw() % 70;
+        char *To = place(Size), *From = place(Size);
+        for (size_t I = 0; I < Size; ++I) {generator.rng.choice(statements)};
+        }}"""
+        for usual in (4, 20)
+    ]
+    return "", "\n".join(loops) + "return Y;"
+
+
+SHAPES = [short_ways] * 3 + [tree_search, real_constants, short_loops]
