@@ -17,6 +17,12 @@ ArrayRef<Choice> pgo::choices() {
        "-tail-dup-profile-percent-threshold=10"},
       {"split-functions", Choice::CodeGen, "-enable-split-machine-functions"},
       {"no-ext-tsp", Choice::CodeGen, "-enable-ext-tsp-block-placement=false"},
+      {"fewer-cmovs", Choice::CodeGen, "-x86-cmov-converter=true"},
+      {"align-functions", Choice::CodeGen, "-align-all-functions=6"},
+      {"align-loops-32", Choice::CodeGen,
+       "-x86-experimental-pref-innermost-loop-alignment=5"},
+      {"align-loops-64", Choice::CodeGen,
+       "-x86-experimental-pref-innermost-loop-alignment=6"},
       {"more-hot-code", Choice::Optimizer,
        "-profile-summary-cutoff-hot=999900"},
       {"inline-more", Choice::Optimizer, "-inline-threshold=500"},
@@ -28,6 +34,13 @@ ArrayRef<Choice> pgo::choices() {
       {"full-lto", Choice::FullLTO, ""},
       {"no-rewrites", Choice::Plugin,
        "-llvm-pgo-skip=early-exits,fast-paths,hot-switches,field-copies"},
+      {"no-selects", Choice::Plugin,
+       "-llvm-pgo-skip=guess-selects,blend-constants,if-convert"},
+      {"no-clones", Choice::Plugin, "-llvm-pgo-skip=cpu-clones"},
+      {"no-loop-versions", Choice::Plugin,
+       "-llvm-pgo-skip=guess-trips,version-loops"},
+      {"library-sorts", Choice::Plugin,
+       "-llvm-pgo-skip=sort-partitions,specialize-sorts"},
   };
   return Table;
 }

@@ -34,6 +34,7 @@ struct Choice {
   StringLiteral Options;
 
   bool onlyLinks() const { return Kind == CodeGen || Kind == Link; }
+  bool isForX86() const { return Options.starts_with("-x86-"); }
 };
 
 ArrayRef<Choice> choices();

@@ -2,11 +2,15 @@
 
 #include "Tune/SearchSteps.h"
 #include "Tune/Candidates.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace llvm::pgo;
 
 static bool applies(const Choice &C, const Group &G, bool HasPlugin) {
+  if (C.isForX86() && !Triple(sys::getProcessTriple()).isX86())
+    return false;
   switch (C.Kind) {
   case Choice::Link:
     return G.Wanted.LTO != LTOKind::Off;
