@@ -9,7 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Plugin/Passes.h"
-#include "Plugin/Samples/SampledFunctions.h"
+#include "Plugin/Profiles/SampledFunctions.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"

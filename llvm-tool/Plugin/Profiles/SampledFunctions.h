@@ -1,7 +1,7 @@
 //===- SampledFunctions.h - Visiting the functions of a sample profile ----===//
 
-#ifndef LLVM_PGO_PLUGIN_SAMPLES_SAMPLEDFUNCTIONS_H
-#define LLVM_PGO_PLUGIN_SAMPLES_SAMPLEDFUNCTIONS_H
+#ifndef LLVM_PGO_PLUGIN_PROFILES_SAMPLEDFUNCTIONS_H
+#define LLVM_PGO_PLUGIN_PROFILES_SAMPLEDFUNCTIONS_H
 
 #include "Plugin/HotCode.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -27,4 +27,4 @@ forEachSampledFunction(Module &M, ModuleAnalysisManager &MAM,
 
 } // namespace llvm::pgo
 
-#endif // LLVM_PGO_PLUGIN_SAMPLES_SAMPLEDFUNCTIONS_H
+#endif // LLVM_PGO_PLUGIN_PROFILES_SAMPLEDFUNCTIONS_H

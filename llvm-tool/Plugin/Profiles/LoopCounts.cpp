@@ -14,7 +14,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Plugin/Passes.h"
-#include "Plugin/Samples/SampledFunctions.h"
+#include "Plugin/Profiles/SampledFunctions.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"

@@ -8,7 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Plugin/Passes.h"
-#include "Plugin/Samples/SampledFunctions.h"
+#include "Plugin/Profiles/SampledFunctions.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/IndirectCallPromotionAnalysis.h"
 #include "llvm/Analysis/IndirectCallVisitor.h"

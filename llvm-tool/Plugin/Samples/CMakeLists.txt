@@ -1,2 +1,0 @@
-target_sources(llvm-pgo-passes PRIVATE EarlyPromotion.cpp LoopCounts.cpp
-                                       LoopProbes.cpp)
