@@ -14,7 +14,6 @@
 #include "Plugin/HotCode.h"
 #include "Plugin/Passes.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopAccessAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -24,8 +23,7 @@
 using namespace llvm;
 using namespace llvm::pgo;
 
-static constexpr double MinMissRate = 0.1, InstructionsPerCycle = 3,
-                        ForwardingCycles = 4;
+static constexpr double MinMissRate = 0.1, InstructionsPerCycle = 3;
 /// The miss rate is an estimate, so a close call is left as it is.
 static constexpr double MinSavedCycles = 1.5;
 static constexpr double Never = std::numeric_limits<double>::infinity();
@@ -51,7 +49,6 @@ private:
   bool contains(const BasicBlock *BB) const { return is_contained(Blocks, BB); }
   bool canAdd(BasicBlock &BB) const;
   bool mayBeMasked(BasicBlock &BB) const;
-  bool mayReadBack(Instruction &I) const;
   unsigned selectsFor(const PHINode &Phi) const;
   double costOfPhis(BasicBlock &BB) const;
   void add(BasicBlock &BB, double Share);
@@ -73,21 +70,6 @@ bool Region::mayBeMasked(BasicBlock &BB) const {
          FAM->getResult<LoopAccessAnalysis>(*BB.getParent())
              .getInfo(*L)
              .canVectorizeMemory();
-}
-
-/// Whether \p I may load what the last round of its loop stored. Without the
-/// branch, each round would wait for the one before.
-bool Region::mayReadBack(Instruction &I) const {
-  auto *Load = dyn_cast<LoadInst>(&I);
-  const Loop *L = LI->getLoopFor(I.getParent());
-  if (!Load || !L)
-    return false;
-  auto &AA = FAM->getResult<AAManager>(*I.getFunction());
-  auto Anywhere = MemoryLocation::getBeforeOrAfter(Load->getPointerOperand(),
-                                                   Load->getAAMetadata());
-  return any_of(L->blocks(), [&](BasicBlock *BB) {
-    return AA.canBasicBlockModify(*BB, Anywhere);
-  });
 }
 
 bool Region::canAdd(BasicBlock &BB) const {
@@ -127,8 +109,6 @@ void Region::add(BasicBlock &BB, double Share) {
       // An address has to be computed, and then selected.
       if (isa<LoadInst, StoreInst>(I))
         AddedInstructions += 2;
-      if (mayReadBack(I))
-        AddedInstructions += ForwardingCycles * InstructionsPerCycle;
     }
   }
   Blocks.push_back(&BB);

@@ -47,11 +47,11 @@ static double randomnessOf(Value *Condition, const Loop *L, ScalarEvolution &SE,
   if (Depth && match(Condition, m_LogicalOp(m_Value(A), m_Value(B))))
     return std::max(randomnessOf(A, L, SE, Depth - 1),
                     randomnessOf(B, L, SE, Depth - 1));
+  if (isRegular(Condition, L, SE))
+    return 0;
   auto *Compare = dyn_cast<CmpInst>(Condition);
   if (!Compare)
-    return isRegular(Condition, L, SE) ? 0
-           : isData(Condition, L, SE)  ? OfMatch
-                                       : OfTag;
+    return isData(Condition, L, SE) ? OfMatch : OfTag;
   A = Compare->getOperand(0);
   B = Compare->getOperand(1);
   if (isRegular(A, L, SE) && isRegular(B, L, SE))
@@ -113,9 +113,13 @@ std::optional<Delay> Feedback::delayOf(const Value *V) {
       TTI.getInstructionCost(I, TargetTransformInfo::TCK_Latency);
   if (Latency.isValid() && !isa<PHINode>(I))
     Longest->Cycles += Latency.getValue();
-  // What is found through a loaded pointer is seldom in the nearest cache.
-  if (I->mayReadFromMemory() && std::exchange(Longest->HasLoad, true))
-    Longest->Cycles += CacheMissCycles;
+  if (isa<PHINode>(I) && I->getParent() == L->getHeader())
+    Longest->HasLoadInRound = false;
+  if (I->mayReadFromMemory()) {
+    // What a node only points to is seldom in the nearest cache.
+    Longest->Cycles += Longest->HasLoadInRound ? CacheMissCycles : 0;
+    Longest->HasLoad = Longest->HasLoadInRound = true;
+  }
   return Known[I] = Longest;
 }
 

@@ -31,6 +31,8 @@ struct Delay {
   int64_t Cycles = 0;
   /// Whether the choice decides what is read from memory on the way.
   bool HasLoad = false;
+  /// Whether that has been read since the round began.
+  bool HasLoadInRound = false;
 
   bool operator<(const Delay &Other) const { return Cycles < Other.Cycles; }
 };

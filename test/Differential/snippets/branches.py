@@ -71,7 +71,7 @@ def real_constants(generator):
 
 def short_loops(generator):
     """The arrays often overlap, and a few runs are long."""
-    statements = ["To[I] += From[I] ^ X", "Y += From[I] * To[I]", "Y ^= To[I] = From[I]"]
+    statements = ["To[I] += From[I] ^ X", "Y += From[I] * To[I]", "To[I] = ~From[I]"]
     loops = [
         f"""{{
         size_t Size = draw() % 64 ? 1 + draw() % {usual} : draw() % 70;
