@@ -44,3 +44,10 @@ ArrayRef<Choice> pgo::choices() {
   };
   return Table;
 }
+
+const Choice *pgo::findChoice(StringRef Name) {
+  const Choice *Found = find_if(choices(), [&](const Choice &C) {
+    return C.Name.equals_insensitive(Name);
+  });
+  return Found == choices().end() ? nullptr : Found;
+}

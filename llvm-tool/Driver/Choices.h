@@ -38,6 +38,8 @@ struct Choice {
 };
 
 ArrayRef<Choice> choices();
+/// Ignores case, and returns null if no choice has the name.
+const Choice *findChoice(StringRef Name);
 
 /// What is added to the default flags.
 struct Tuning {

@@ -29,9 +29,8 @@ static std::string parseLine(StringRef Line, std::optional<Mode> &Method,
     if (!Method || Method == Mode::Tune)
       return ("'" + Value + "' is not instr, cs, autofdo or csspgo").str();
   } else if (Key.equals_insensitive("choice")) {
-    const Choice *Found = find_if(
-        choices(), [&](auto &C) { return C.Name.equals_insensitive(Value); });
-    if (Found == choices().end())
+    const Choice *Found = findChoice(Value);
+    if (!Found)
       return ("unknown choice '" + Value + "'").str();
     if (!is_contained(T.Choices, Found))
       T.Choices.push_back(Found);

@@ -27,6 +27,12 @@ static Expected<bool> markUnpredictable(const Group &G, Variant &Candidate) {
   std::vector<std::string> &Positions = Candidate.Tuned.Unpredictable;
   if (Error E = predictBranches(G.with(Candidate)).moveInto(Positions))
     return E;
+  // LLVM leaves the marked conditions alone, and the others are now known to be
+  // easy to guess.
+  const Choice *Branches = findChoice("fewer-cmovs");
+  if (applies(*Branches, G, /*HasPlugin=*/true) &&
+      !is_contained(Candidate.Tuned.Choices, Branches))
+    Candidate.Tuned.Choices.push_back(Branches);
   return !Positions.empty();
 }
 
