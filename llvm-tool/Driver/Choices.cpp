@@ -32,15 +32,11 @@ ArrayRef<Choice> pgo::choices() {
        "-icp-remaining-percent-threshold=15 -icp-total-percent-threshold=2 "
        "-pgo-memop-max-version=6 -pgo-memop-percent-threshold=20"},
       {"full-lto", Choice::FullLTO, ""},
-      {"no-rewrites", Choice::Plugin,
-       "-llvm-pgo-skip=early-exits,fast-paths,hot-switches,field-copies"},
-      {"no-selects", Choice::Plugin,
-       "-llvm-pgo-skip=guess-selects,blend-constants,if-convert"},
+      {"no-rewrites", Choice::Plugin, "-llvm-pgo-skip=fast-paths,hot-switches"},
+      {"no-selects", Choice::Plugin, "-llvm-pgo-skip=guess-selects"},
       {"no-clones", Choice::Plugin, "-llvm-pgo-skip=cpu-clones"},
       {"no-loop-versions", Choice::Plugin,
        "-llvm-pgo-skip=guess-trips,version-loops"},
-      {"library-sorts", Choice::Plugin,
-       "-llvm-pgo-skip=sort-partitions,specialize-sorts"},
   };
   return Table;
 }

@@ -14,8 +14,8 @@ function(llvm_pgo_add_plugin name)
 endfunction()
 
 llvm_pgo_add_plugin(
-  llvm-pgo-passes EarlyExits.cpp FieldCopies.cpp HotCode.cpp HotSwitches.cpp
-  InlineRecursion.cpp Inlining.cpp Plugin.cpp PortableNames.cpp SortPartitions.cpp)
+  llvm-pgo-passes Copying.cpp HotCode.cpp HotSwitches.cpp
+  InlineRecursion.cpp Plugin.cpp PortableNames.cpp)
 
 set(counter_passes CounterUpdates.cpp LowerCounters.cpp PromoteCounters.cpp)
 llvm_pgo_add_plugin(llvm-pgo-counters CounterPlugin.cpp ${counter_passes})

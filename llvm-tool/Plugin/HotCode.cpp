@@ -19,11 +19,6 @@ bool pgo::mayOptimize(const Function &F) {
          !F.isPresplitCoroutine();
 }
 
-bool pgo::isPlainCopy(const MemTransferInst &Copy) {
-  return !Copy.isVolatile() && !Copy.hasOperandBundles() &&
-         Copy.getSourceAddressSpace() == 0 && Copy.getDestAddressSpace() == 0;
-}
-
 bool pgo::isSanitized(const Function &F) {
   return any_of(ArrayRef{Attribute::SanitizeAddress,
                          Attribute::SanitizeHWAddress,

@@ -14,9 +14,6 @@ bool mayOptimize(const Function &F);
 /// Whether a sanitizer checks the library calls and copies of \p F as a whole.
 bool isSanitized(const Function &F);
 
-/// Whether ordinary loads and stores can do what \p Copy does.
-bool isPlainCopy(const MemTransferInst &Copy);
-
 /// Is given an instruction, and may erase that or others. Returns what it did,
 /// as a remark would put it, or "" if it did nothing.
 using Rewrite = StringRef (*)(Instruction &, FunctionAnalysisManager &);

@@ -11,10 +11,8 @@ import snippets
 MODES = {"counter": "instr", "line": "autofdo", "probe": "csspgo"}
 # How the remarks of each pass start.
 REWRITES = {
-    "early-exits": ["early exits"],
     "inline-recursion": ["one level"],
     "hot-switches": ["hottest cases", "hottest target", "switch made"],
-    "field-copies": ["structure copied"],
     "mark-unpredictable": ["condition marked"],
     **snippets.REWRITES,
 }

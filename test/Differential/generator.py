@@ -47,22 +47,6 @@ class Generator:
             f"{self.computation()} {self.effect()}" for _ in range(count)
         )
 
-    def exits(self, depth):
-        """Code that often returns, and seldom has an effect first."""
-        if depth == 0:
-            return f"if ({self.condition()}) return {self.value()};"
-        inner, other = self.exits(depth - 1), self.exits(0)
-        return self.rng.choice(
-            [
-                f"{self.computation()}\n{inner}",
-                f"if ({self.condition()}) {{\n{inner}\n}} else {{\n{other}\n}}",
-                f"switch (X % 5) {{\ncase 0: case 3: {inner}\ncase 1: {other}\n}}",
-                f"for (; Y % 4 == 1; Y /= 4) {{\n{other}\n}}\n{inner}",
-                f"if (X % 9 == 0) {self.effect()}\n{inner}",
-                f"{{ uint32_t Pair[] = {{X, Y}}; Y = Pair[X / 4 % 2]; }}\n{inner}",
-            ]
-        )
-
     def cases(self, labels, endings):
         def case(label):
             body = self.work(1) if self.rng.random() < 0.9 else ""
@@ -83,15 +67,6 @@ class Generator:
 
     # Each shape returns what its kernel needs, and the kernel's body. In both, @
     # stands for a name that is the kernel's own.
-
-    def early_exit(self):
-        helper = f"""uint32_t @(uint32_t X, uint32_t Y) {{
-            {self.exits(self.rng.randint(0, 2))}
-            if (X % 61 == 0) throw Y;
-            {self.work(14)}
-            return X + Y;
-            }}"""
-        return helper, "Y = @(X, Y);\nreturn @(Y, X) + 1;"
 
     def recursion(self, extra=""):
         again = "Y += @(X + Y, Y, Depth - 1);"
@@ -205,21 +180,11 @@ class Generator:
         )
         return "std::string @;", body
 
-    def structure(self):
-        widths = self.rng.choice([[64, 64], [32, 32, 64], [64, 32, 16, 16], [32] * 4])
-        fields = " ".join(f"uint{bits}_t F{n};" for n, bits in enumerate(widths))
-        return (
-            f"struct {{ {fields} }} @[8];",
-            f"""@[X % 8].F{self.rng.randrange(len(widths))} = {self.value()};
-            @[Y % 8] = @[draw() % 8];
-            return digest(@, sizeof(@));""",
-        )
-
     def program(self, coroutines):
-        shapes = [self.early_exit, self.recursion, self.skewed_switch] * 3
+        shapes = [self.recursion, self.skewed_switch] * 3
         shapes += [self.recursion_with_label, self.recursion_with_frames]
         shapes += [self.threaded_code, self.interpreter, self.copy, self.comparison]
-        shapes += [self.search, self.remainder, self.append, self.structure]
+        shapes += [self.search, self.remainder, self.append]
         shapes += [self.coroutine] * coroutines
         shapes += [
             functools.update_wrapper(functools.partial(shape, self), shape)

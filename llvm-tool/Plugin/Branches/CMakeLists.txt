@@ -1,4 +1,4 @@
 target_sources(
   llvm-pgo-passes
-  PRIVATE BlendConstants.cpp Flatten.cpp GuessSelects.cpp IfConvert.cpp
-          MarkUnpredictable.cpp Predictability.cpp ShortLoops.cpp)
+  PRIVATE GuessSelects.cpp
+          MarkUnpredictable.cpp ShortLoops.cpp)

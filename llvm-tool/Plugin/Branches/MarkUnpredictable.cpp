@@ -6,7 +6,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Plugin/Branches/Predictability.h"
 #include "Plugin/HotCode.h"
 #include "Plugin/Passes.h"
 #include "llvm/ADT/StringSet.h"
@@ -48,7 +47,8 @@ PreservedAnalyses pgo::markUnpredictable(Function &F,
     // The jump in the machine code may have its condition's position.
     if (!isNamed(&I) && !isNamed(I.getOperand(0)))
       continue;
-    setUnpredictable(I);
+    I.setMetadata(LLVMContext::MD_unpredictable,
+                  MDNode::get(F.getContext(), {}));
     F.getContext().diagnose(
         OptimizationRemark("mark-unpredictable", "Marked", &I)
         << "condition marked as unpredictable in " << ore::NV("Function", &F));

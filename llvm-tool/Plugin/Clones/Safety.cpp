@@ -1,8 +1,8 @@
 //===- Safety.cpp - Which functions do the same on every CPU --------------===//
 
 #include "Plugin/Clones/Safety.h"
+#include "Plugin/Copying.h"
 #include "Plugin/HotCode.h"
-#include "Plugin/Inlining.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"

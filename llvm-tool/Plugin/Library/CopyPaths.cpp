@@ -9,6 +9,12 @@
 using namespace llvm;
 using namespace llvm::pgo;
 
+/// Whether ordinary loads and stores can do what \p Copy does.
+static bool isPlainCopy(const MemTransferInst &Copy) {
+  return !Copy.isVolatile() && !Copy.hasOperandBundles() &&
+         Copy.getSourceAddressSpace() == 0 && Copy.getDestAddressSpace() == 0;
+}
+
 static Value *repeatByte(FastPath &B, Value *Byte, Type *T) {
   if (auto *Vector = dyn_cast<VectorType>(T))
     return B.CreateVectorSplat(Vector->getElementCount(), Byte);

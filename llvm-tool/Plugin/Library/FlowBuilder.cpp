@@ -57,12 +57,6 @@ void FlowBuilder::repeat(ArrayRef<PHINode *> Variables,
   CreateBr(Variables.front()->getParent());
 }
 
-Value *FlowBuilder::loadShared(Type *T, Value *At) {
-  LoadInst *Load = CreateLoad(T, At);
-  Load->setAtomic(AtomicOrdering::Monotonic);
-  return Load;
-}
-
 Constant *FlowBuilder::constant(Constant *Value, const Twine &Name) {
   auto *Holder =
       new GlobalVariable(module(), Value->getType(), /*isConstant=*/true,

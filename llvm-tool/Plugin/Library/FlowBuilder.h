@@ -46,11 +46,6 @@ public:
   Value *loadUnaligned(Type *T, Value *Base, Value *Offset) {
     return CreateAlignedLoad(T, CreatePtrAdd(Base, Offset), Align(1));
   }
-  /// These two are for a variable that threads share with no lock.
-  Value *loadShared(Type *T, Value *At);
-  void storeShared(Value *V, Value *At) {
-    CreateStore(V, At)->setAtomic(AtomicOrdering::Monotonic);
-  }
   /// Returns the address of \p Value in read-only memory.
   Constant *constant(Constant *Value, const Twine &Name);
   Module &module() { return *GetInsertBlock()->getModule(); }

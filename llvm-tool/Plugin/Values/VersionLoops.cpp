@@ -13,8 +13,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Plugin/Copying.h"
 #include "Plugin/HotCode.h"
-#include "Plugin/Inlining.h"
 #include "Plugin/Passes.h"
 #include "Plugin/Values/LoopCopy.h"
 #include "Plugin/Values/TripGuesses.h"

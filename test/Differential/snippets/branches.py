@@ -1,43 +1,9 @@
-"""Branches that become selects, selects that do not stay so, and short loops."""
+"""Selects that become branches, and short loops."""
 
 REWRITES = {
-    "if-convert": ["both ways"],
     "guess-selects": ["select made"],
-    "blend-constants": ["constants blended"],
     "short-loops": ["short loop", "long runs"],
 }
-
-
-def _choices(generator, depth):
-    """Short ways that meet again. Past the page's end, an access would fault."""
-    rng = generator.rng
-    if depth == 0:
-        return rng.choice(
-            [
-                generator.computation(),
-                f"State[X % 16] = {generator.value(0)};",
-                "if (Far < PageSize) Y += Bytes[Far];",
-                "if (Far < PageSize) Bytes[Far] = X;",
-                f"if ({generator.condition()} && Y % 8 == 0) break;",
-            ]
-        )
-    first, second = (f"{generator.value(1)} < Limits[{n}]" for n in (depth, depth + 3))
-    test = rng.choice([first, first, f"{first} && {second}", f"{first} || {second}"])
-    one, other = (_choices(generator, rng.randrange(depth)) for _ in range(2))
-    return f"if ({test}) {{\n{one}\n}}" + rng.choice(["", f" else {{\n{other}\n}}"])
-
-
-def short_ways(generator):
-    choices = [_choices(generator, depth) for depth in (0, 1, 1, 2, 2, 3)]
-    body = f"""char *Bytes = Page;
-        uint32_t Limits[7];
-        for (uint32_t &Limit : Limits) Limit = draw();
-        for (uint32_t Step = X % 5; Step; --Step) {{
-        size_t Far = draw() % (2 * PageSize);
-        {" ".join(choices)}
-        }}
-        return X + Y;"""
-    return "", body
 
 
 def tree_search(generator):
@@ -57,18 +23,6 @@ def tree_search(generator):
     )
 
 
-def real_constants(generator):
-    kind = generator.rng.choice(["float", "double"])
-    numbers = ["0.5", "-0.5", "-0.0", "0.0", "3e30", "INFINITY", "NAN"]
-    one, other = (f"{kind}({n})" for n in generator.rng.sample(numbers, 2))
-    return (
-        "",
-        f"""volatile {kind} Chosen = X < Y ? {one} : {other};
-        {kind} Copy = Chosen;
-        return digest(&Copy, sizeof(Copy));""",
-    )
-
-
 def short_loops(generator):
     """The arrays often overlap, and a few runs are long."""
     statements = ["To[I] += From[I] ^ X", "Y += From[I] * To[I]", "To[I] = ~From[I]"]
@@ -83,4 +37,4 @@ def short_loops(generator):
     return "", "\n".join(loops) + "return Y;"
 
 
-SHAPES = [short_ways] * 3 + [tree_search, real_constants, short_loops]
+SHAPES = [tree_search, short_loops]

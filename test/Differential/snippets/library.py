@@ -24,8 +24,6 @@ REWRITES = {
         "parsing",
         "facet",
     ],
-    "cache-casts": ["results"],
-    "specialize-sorts": ["qsort"],
 }
 
 
@@ -126,34 +124,5 @@ def streams(generator):
     )
 
 
-def casts(generator):
-    classes = ["struct @0 { virtual ~@0() {} uint32_t N0 = 0; };"]
-    for n in range(1, 7):
-        bases = sorted(generator.rng.sample(range(n), min(n, 2)))
-        listed = ", ".join(f"virtual @{base}" for base in bases)
-        classes.append(f"struct @{n} : {listed} {{ uint32_t N{n} = {n}; }};")
-    objects = ", ".join(f"new @{n}" for n in range(7))
-    wanted = generator.rng.randint(1, 4)
-    return (
-        "\n".join([*classes, f"@0 *@Objects[] = {{{objects}}};"]),
-        f"""auto *Found = dynamic_cast<@{wanted} *>(@Objects[X % 7]);
-        return Found ? Found->N{wanted} += Y : 0;""",
-    )
-
-
-def sorts(generator):
-    key = generator.rng.choice(["", " % 40000"])
-    return (
-        f"""static int @(const void *A, const void *B) {{
-        uint32_t X = *(uint32_t *)A{key}, Y = *(uint32_t *)B{key};
-        return X < Y ? -1 : X > Y;
-        }}""",
-        """uint32_t Values[150], Count = X % (Y % 16 ? 20 : 150);
-        for (uint32_t I = 0; I < Count; ++I) Values[I] = I % 9 ? draw() : Y;
-        qsort(Values, Count, 4, @);
-        return digest(Values, 4 * Count);""",
-    )
-
-
 SHAPES = [fill, rounding, wide_division, characters, strings, tree, streams]
-SHAPES += [numbers, casts, sorts]
+SHAPES += [numbers]

@@ -1,4 +1,4 @@
-# Each of these lines keeps both inlining passes from a function @f. Its caller
+# Each of these lines keeps inline-recursion from a function @f. Its caller
 # is @caller, and it has a block %slow.
 
 # The program says so.
