@@ -1,11 +1,11 @@
-"""What each of our passes adds: the speed of mode instr, built with the flags of
+"""What each of our passes adds: the speed of a build with the flags of
 `llvm-pgo flags`, over that of the same build with one pass left out."""
 
 import concurrent.futures
+import functools
 import pathlib
 import re
 import shlex
-import shutil
 import statistics
 
 import builds
@@ -14,33 +14,20 @@ import programs
 from measure import run
 
 REGISTRY = measure.CHECKOUT / "llvm-tool" / "Plugin" / "PassRegistry.def"
-PASSES = re.findall(r'_PASS\("(.+)", (?:AfterInlining|Peephole)', REGISTRY.read_text())
+PASSES = re.findall(
+    r'_PASS\("(.+)", (?:BeforeCounters|Peephole|AfterInlining)', REGISTRY.read_text()
+)
 
 
-def flags(stage, option):
-    command = ["llvm-pgo", "flags", "--mode=instr", f"--stage={stage}", option]
-    return shlex.split(run(*command, "--", "clang"))
-
-
-def train(program):
-    app, counts = f"{program.name}.training", pathlib.Path(f"{program.name}.counts")
-    profile = f"{program.name}.profdata"
-
-    def build():
-        shutil.rmtree(counts, ignore_errors=True)
-        builds.compile_by_hand(program, app, *flags("generate", f"--counts={counts}"))
-        run(f"./{app}", program.train)
-        run("llvm-pgo", "merge", *counts.glob("*.counts"), "-o", profile)
-
-    return builds.cached(profile, build)
-
-
-def build_all(program):
-    """The build with all passes, and one without each pass that changes it."""
-    use = flags("use", f"--profile={train(program)}")
+def build_all(mode, passes, program):
+    """The build with all passes, and one without each of `passes` that changes it."""
+    state = pathlib.Path(f"{builds.with_tool(program, mode)}.pgo/Release")
+    command = ["llvm-pgo", "flags", f"--mode={mode}", "--stage=use"]
+    command += [f"--profile={state}/compiler.profile", "--", "clang"]
+    use = shlex.split(run(*command))
 
     def build(suffix, *more):
-        output = f"{program.name}.{suffix}"
+        output = f"{program.name}.{mode}.{suffix}"
         return builds.cached(
             output, lambda: builds.compile_by_hand(program, output, *use, *more)
         )
@@ -49,7 +36,8 @@ def build_all(program):
     fired = set(re.findall(r"\[-Rpass=([\w-]+)\]", builds.messages(whole)))
     return whole, {
         name: build(f"no-{name}", "-mllvm", f"-llvm-pgo-skip={name}")
-        for name in [*fired, "all"]
+        for name in passes
+        if name in [*fired, "all"]
     }
 
 
@@ -77,15 +65,20 @@ def describe(name, suite, built, runs):
 def main():
     parser = measure.parser(__doc__)
     programs.add_options(parser)
+    parser.add_argument(
+        "--mode", choices=["instr", "autofdo", "csspgo"], default="instr"
+    )
+    parser.add_argument("--passes", nargs="+", default=[*PASSES, "all"])
     parser.add_argument("--runs", type=int, default=6, help="pairs for each build")
     args = parser.parse_args()
     with measure.workspace(args) as work:
         suite = programs.chosen(args, work)
+        build = functools.partial(build_all, args.mode, args.passes)
         with concurrent.futures.ProcessPoolExecutor() as pool:
-            built = list(pool.map(build_all, suite))
+            built = list(pool.map(build, suite))
         measure.print_table(
             ["Pass", "Programs changed", "Speed", "Best", "Worst", "Size of code"],
-            [describe(name, suite, built, args.runs) for name in [*PASSES, "all"]],
+            [describe(name, suite, built, args.runs) for name in args.passes],
         )
 
 

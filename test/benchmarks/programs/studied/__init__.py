@@ -1,7 +1,7 @@
 """The half of the benchmark that the passes and the defaults are made for."""
 
+import functools
 import pathlib
-import pickle
 
 import programs
 from programs import Program, debian
@@ -30,14 +30,13 @@ def _c_files(directory, names):
     return [directory / f"{name}.c" for name in names.split()]
 
 
-def _loaded(name):
-    def program(directory):
-        saved = directory / "loaded.pickle"
-        if not saved.exists():
-            saved.write_bytes(pickle.dumps(programs.load(directory.resolve())))
-        return next(p for p in pickle.loads(saved.read_bytes()) if p.name == name)
+@functools.cache
+def _small_programs(directory):
+    return {program.name: program for program in programs.load(directory.resolve())}
 
-    return program
+
+def _loaded(name):
+    return lambda directory: _small_programs(directory)[name]
 
 
 def _expat(directory):
