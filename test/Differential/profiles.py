@@ -12,16 +12,6 @@ _POSITION = re.compile(r"!DILocation\(line: (\d+), column: (\d+)")
 _PLACES = 300
 
 
-def _call_target(ir, name, rng):
-    """A function whose address `name` takes, if that makes an indirect call."""
-    start = re.search(rf"^define .* @{re.escape(name)}\(", ir, re.M)
-    if not start:
-        return None
-    body = re.compile(r".*?^}", re.M | re.S).match(ir, start.end())[0]
-    taken = sorted(set(re.findall(r"ptr @(_Z\w+)", body)))
-    return rng.choice(taken) if taken and re.search(r" %\w+\(", body) else None
-
-
 def samples(ir, by_probe, rng):
     """A profile in LLVM's text format for the functions of IR that has probes."""
     lines = []
@@ -31,10 +21,7 @@ def samples(ir, by_probe, rng):
         places = range(int(by_probe), _PLACES)
         counts = [1 + int(100000 * rng.random() ** spread) for _ in places]
         lines.append(f"{name}:{sum(counts)}:{counts[0]}")
-        target = _call_target(ir, name, rng)
-        for place, count in zip(places, counts):
-            calls = f" {target}:{count}" if target else ""
-            lines.append(f" {place}: {count}{calls}")
+        lines += [f" {place}: {count}" for place, count in zip(places, counts)]
         if by_probe:
             lines.append(f" !CFGChecksum: {int(checksum) % 2**64}")
     return "".join(line + "\n" for line in lines)

@@ -1,2 +1,2 @@
-target_sources(llvm-pgo-passes PRIVATE EarlyPromotion.cpp JoinEdges.cpp
-                                       LoopCounts.cpp LoopProbes.cpp)
+target_sources(llvm-pgo-passes PRIVATE JoinEdges.cpp LoopProbes.cpp
+                                       UnsampledPaths.cpp)
