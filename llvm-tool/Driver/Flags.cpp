@@ -126,10 +126,11 @@ void FlagTable::addDefaults() {
   // Other input may spend its time where training did not. Optimized for size,
   // a loop there would be several times slower than in the plain build.
   optimizer("-pgso=false");
+  // LLVM leaves a loop scalar if it has under 16 trips on average. One of 10
+  // trips would then take twice as long as without a profile.
+  optimizer("-vectorizer-min-trip-count=7");
   if (Opts.hasPasses())
-    return addPasses();
-  // So would a loop that is short on average, which our passes see to.
-  optimizer("-loop-vectorize-with-block-frequency=false");
+    addPasses();
 }
 
 void FlagTable::addPasses() {

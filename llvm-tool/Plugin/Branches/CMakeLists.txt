@@ -1,4 +1,1 @@
-target_sources(
-  llvm-pgo-passes
-  PRIVATE GuessSelects.cpp
-          MarkUnpredictable.cpp ShortLoops.cpp)
+target_sources(llvm-pgo-passes PRIVATE GuessSelects.cpp MarkUnpredictable.cpp)

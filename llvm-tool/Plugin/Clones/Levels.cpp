@@ -73,7 +73,7 @@ static uint64_t widestAccess(const Loop &L) {
 /// Whether \p F often runs loops that fill vectors of 128 bits, but hardly two
 /// of 256. With those, most of their rounds would be left to scalar code.
 static bool hasShortLoops(Function &F, FunctionAnalysisManager &FAM) {
-  // The vectorizer leaves a loop with fewer rounds alone.
+  // With fewer rounds, vectors of either width do little of the work.
   constexpr unsigned LeastRounds = 16;
   auto &Frequencies = FAM.getResult<BlockFrequencyAnalysis>(F);
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);

@@ -1,6 +1,6 @@
 //===- VersionLoops.cpp - Straight code for a loop's usual trip count -----===//
 //
-// A short loop with a variable bound is not vectorized under a profile, and
+// A short loop with a variable bound seldom gets as far as its vectors, and
 // spends much of its time on the loop itself. Where GuessTrips.cpp expects a
 // certain trip count, this tests for it and runs a fully unrolled copy, which
 // the SLP vectorizer can take:

@@ -1,9 +1,6 @@
-"""Selects that become branches, and short loops."""
+"""Selects that become branches."""
 
-REWRITES = {
-    "guess-selects": ["select made"],
-    "short-loops": ["short loop", "long runs"],
-}
+REWRITES = {"guess-selects": ["select made"]}
 
 
 def tree_search(generator):
@@ -23,18 +20,4 @@ def tree_search(generator):
     )
 
 
-def short_loops(generator):
-    """The arrays often overlap, and a few runs are long."""
-    statements = ["To[I] += From[I] ^ X", "Y += From[I] * To[I]", "To[I] = ~From[I]"]
-    loops = [
-        f"""{{
-        size_t Size = draw() % 64 ? 1 + draw() % {usual} : draw() % 70;
-        char *To = place(Size), *From = place(Size);
-        for (size_t I = 0; I < Size; ++I) {generator.rng.choice(statements)};
-        }}"""
-        for usual in (4, 20)
-    ]
-    return "", "\n".join(loops) + "return Y;"
-
-
-SHAPES = [tree_search, short_loops]
+SHAPES = [tree_search]
