@@ -126,15 +126,17 @@ void FlagTable::addDefaults() {
   // Other input may spend its time where training did not. Optimized for size,
   // a loop there would be several times slower than in the plain build.
   optimizer("-pgso=false");
-  // LLVM leaves a loop scalar if it has under 16 trips on average. One of 10
-  // trips would then take twice as long as without a profile.
-  optimizer("-vectorizer-min-trip-count=7");
   if (Opts.hasPasses())
-    addPasses();
+    return addPasses();
+  // So would a loop that stays scalar for its few trips in training.
+  optimizer("-loop-vectorize-with-block-frequency=false");
 }
 
 void FlagTable::addPasses() {
   compile({"-fpass-plugin=" + Opts.Plugin});
+  // Clones and loop versions gain from a vectorizer that knows trip counts. Its
+  // own least mean of 16 would make a loop of 10 trips take twice as long.
+  optimizer("-vectorizer-min-trip-count=7");
   // Our pass guess-selects does this by the profile. A clang for another CPU
   // may lack the option.
   if (Triple(sys::getProcessTriple()).isX86())

@@ -1,2 +1,2 @@
 target_sources(llvm-pgo-passes PRIVATE JoinEdges.cpp LoopProbes.cpp
-                                       UnsampledPaths.cpp)
+                                       UnreachedLoops.cpp UnsampledPaths.cpp)
